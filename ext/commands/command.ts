@@ -1,0 +1,72 @@
+import * as z from 'zod/mini';
+import type { Task } from '../model/task';
+import { plural } from '../model/words';
+import type { Committed, MarkdownStateManager } from '../store/markdown-state-manager';
+import type { Transaction } from '../store/transaction';
+import type { UndoHistory } from '../store/undo-history';
+
+export interface Context {
+  store: MarkdownStateManager;
+  /** Present where a person has a board open. */
+  history?: UndoHistory;
+}
+
+/** One operation. The screens' messages, the command line and the reference docs all derive from this. */
+export interface Command<Shape extends z.core.$ZodShape = z.core.$ZodShape, Result = unknown> {
+  summary: string;
+  effect: 'read' | 'write' | 'execute';
+  input: Shape;
+  /** Present for an operation that is a subcommand of the CLI. */
+  cli?: { positional?: (keyof Shape & string)[]; examples: string[] };
+  run(input: z.output<z.ZodMiniObject<Shape>>, context: Context): Promise<Result>;
+}
+
+export const defineCommand = <Shape extends z.core.$ZodShape, Result>(
+  command: Command<Shape, Result>,
+): Command<Shape, Result> => command;
+
+export const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema =>
+  schema.check(z.describe(description));
+
+export const optional = <Schema extends z.ZodMiniType>(
+  schema: Schema,
+  description: string,
+): z.ZodMiniOptional<Schema> => described(z.optional(schema), description);
+
+export const taskRef = (): z.ZodMiniString<string> =>
+  described(z.string(), "A task's id, or its path where two files share an id");
+
+export const taskRefs = (): z.ZodMiniType<string | string[], string | string[]> =>
+  described(z.union([z.string(), z.array(z.string()).check(z.minLength(1))]), 'One task or several, by id or path');
+
+/** Runs a change and records it as one step to undo. */
+export async function change<T>(
+  context: Context,
+  label: string,
+  work: (transaction: Transaction) => T | Promise<T>,
+): Promise<Committed<T>> {
+  const committed = await context.store.change(work);
+  context.history?.record({ label, changes: committed.changes });
+  return committed;
+}
+
+/** Changes one task or several, and answers in the same shape. `work` gives the paths afterwards if they differ. */
+export async function changeTasks(
+  context: Context,
+  verb: string,
+  refs: string | string[],
+  work: (transaction: Transaction, tasks: Task[]) => string[] | undefined,
+): Promise<Task | Task[]> {
+  const { result, board, changes } = await context.store.change((transaction) => {
+    const tasks = [
+      ...new Set([refs].flat().map((ref) => transaction.board.resolve(ref, { preferArchived: verb === 'restore' }))),
+    ];
+    return work(transaction, tasks) ?? tasks.map((task) => task.path);
+  });
+  const tasks = result.map((path) => board.at(path) as Task);
+  context.history?.record({
+    label: `${verb} ${tasks.length === 1 ? tasks[0]?.id : plural(tasks.length, 'task')}`,
+    changes,
+  });
+  return typeof refs === 'string' ? (tasks[0] as Task) : tasks;
+}

@@ -1,0 +1,40 @@
+import type * as z from 'zod/mini';
+import type { Command } from './command';
+
+/** Every operation, by the `type` of its message. Each loads when first used, so one command does not pay for the rest. */
+export const COMMANDS = {
+  init: async () => (await import('./init')).init,
+  list: async () => (await import('./list')).list,
+  show: async () => (await import('./show')).show,
+  search: async () => (await import('./search')).search,
+  add: async () => (await import('./add')).add,
+  edit: async () => (await import('./edit')).edit,
+  move: async () => (await import('./move')).move,
+  archive: async () => (await import('./archive')).archive,
+  restore: async () => (await import('./archive')).restore,
+  check: async () => (await import('./check')).check,
+  stages: async () => (await import('./stages')).stages,
+  addStage: async () => (await import('./stages')).addStage,
+  editStage: async () => (await import('./stages')).editStage,
+  removeStage: async () => (await import('./stages')).removeStage,
+  undo: async () => (await import('./undo')).undo,
+  redo: async () => (await import('./undo')).redo,
+  addDetailedTask: async () => (await import('./task-messages')).addDetailedTask,
+  updateTaskStatus: async () => (await import('./task-messages')).updateTaskStatus,
+  setStoryPoints: async () => (await import('./task-messages')).setStoryPoints,
+  setAcceptanceCriteria: async () => (await import('./task-messages')).setAcceptanceCriteria,
+  setDependencies: async () => (await import('./task-messages')).setDependencies,
+} as const;
+
+export type CommandName = keyof typeof COMMANDS;
+type Loaded<Name extends CommandName> = Awaited<ReturnType<(typeof COMMANDS)[Name]>>;
+export type InputOf<Name extends CommandName> = z.input<z.ZodMiniObject<Loaded<Name>['input']>>;
+export type ResultOf<Name extends CommandName> = Awaited<ReturnType<Loaded<Name>['run']>>;
+
+export const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
+
+export const isCommandName = (name: unknown): name is CommandName =>
+  typeof name === 'string' && Object.hasOwn(COMMANDS, name);
+
+export const loadCommand = (name: CommandName): Promise<Command> =>
+  COMMANDS[name]() as Promise<unknown> as Promise<Command>;

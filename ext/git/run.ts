@@ -1,0 +1,53 @@
+import { simpleGit } from 'simple-git';
+import { BoardError, messageOf } from '../model/errors';
+
+export interface GitResult {
+  exitCode: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+export interface RunOptions {
+  input?: string | Buffer;
+  /** Variables for this run alone. */
+  env?: Record<string, string>;
+}
+
+/** These point git at another repository or index when we run inside a hook or a merge driver. */
+const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS)$/;
+
+/** Runs git with no shell and never throws for its exit code. */
+export async function tryGit(cwd: string, args: string[], { input, env }: RunOptions = {}): Promise<GitResult> {
+  // The user's own environment is theirs: identity, ssh and signing must work as in their terminal.
+  const variables = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATION_VARIABLES.test(name))),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_TERMINAL_PROMPT: process.stdin.isTTY ? '1' : '0',
+    LANGUAGE: 'en',
+    ...env,
+  };
+  let result: GitResult | undefined;
+  try {
+    await simpleGit({
+      baseDir: cwd,
+      allowEnvironment: Object.keys(variables),
+      allowConfig: ['merge.agent-board.*'],
+      completion: { onClose: true, onExit: false },
+      input: () => input,
+      errors: (error, { exitCode, stdOut, stdErr }) => {
+        if (exitCode < 0) return error;
+        result = { exitCode, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() };
+        return undefined;
+      },
+    })
+      .env(variables)
+      .raw(args);
+  } catch (error) {
+    const isMissing = messageOf(error).includes('ENOENT');
+    throw new BoardError(
+      'git',
+      isMissing ? 'Git was not found. Install it and put it on your PATH.' : `Git could not run: ${messageOf(error)}`,
+    );
+  }
+  return result as GitResult;
+}

@@ -1,0 +1,39 @@
+import * as z from 'zod/mini';
+import { described, optional } from '../../commands/command';
+import { COMMAND_NAMES, isCommandName, loadCommand } from '../../commands/table';
+import type { Signature } from './arguments';
+
+/** Subcommands that are ways in to the command table, not operations in it. */
+const OWN: Record<string, () => Signature> = {
+  call: () => ({
+    summary: 'Send one message and print its result as JSON',
+    input: { message: described(z.string(), 'The message as JSON, or - to read it from standard input') },
+    cli: { positional: ['message'], examples: [`call '{"type": "setStoryPoints", "taskId": "TASK-1", "points": 3}'`] },
+  }),
+  serve: () => ({
+    summary: 'Open the board in a browser',
+    input: {
+      port: optional(z.int(), 'The port on 127.0.0.1 (default: a free one)'),
+      noOpen: optional(z.boolean(), 'Only print the address'),
+    },
+    cli: { examples: ['serve', 'serve --port 4100 --no-open'] },
+  }),
+};
+
+export async function findSubcommand(name: string): Promise<Signature | undefined> {
+  const signature = isCommandName(name)
+    ? await loadCommand(name)
+    : Object.hasOwn(OWN, name)
+      ? OWN[name]?.()
+      : undefined;
+  return signature?.cli && signature;
+}
+
+export async function allSubcommands(): Promise<Map<string, Signature>> {
+  const all = new Map<string, Signature>();
+  for (const name of [...COMMAND_NAMES, ...Object.keys(OWN)]) {
+    const signature = await findSubcommand(name);
+    if (signature) all.set(name, signature);
+  }
+  return all;
+}

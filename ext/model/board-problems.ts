@@ -1,0 +1,104 @@
+import type { Board } from './board';
+import { type Edges, findCycles, formatPath } from './graph';
+import { isFinished } from './stages';
+import type { Problem, Task } from './task';
+import { didYouMean, memoize } from './words';
+
+const LINE = { id: 0, stage: 1, dependsOn: 2, parent: 3 } as const;
+
+export function parentEdges(board: Board): Edges<Task> {
+  return (task) => {
+    const parent = board.parentOf(task);
+    return parent ? [parent] : [];
+  };
+}
+
+/** Adds to each task what is wrong with it in the light of the others. */
+export function reportProblems(board: Board): void {
+  const report = (
+    task: Task,
+    field: keyof typeof LINE,
+    severity: Problem['severity'],
+    code: string,
+    message: string,
+  ): void => {
+    const line = board.fileOf(task).lines?.[LINE[field]] ?? 1;
+    task.problems = [...task.problems, { path: task.path, line, severity, code, message }];
+  };
+
+  for (const group of board.sameIdGroups()) {
+    const onBoard = group.filter((task) => !task.archived);
+    for (const task of group) {
+      const isClash = !task.archived && onBoard.length > 1;
+      const other = (isClash ? onBoard : group).find((candidate) => candidate !== task) as Task;
+      report(
+        task,
+        'id',
+        isClash ? 'error' : 'warning',
+        'duplicate-id',
+        `${other.path} also has the id ${task.id}. Give one of them another id.`,
+      );
+    }
+  }
+
+  const listed = board.settings.stages.map((stage) => stage.id);
+  const stageHint = memoize((id) => didYouMean(id, listed));
+  const dependants: Task[] = [];
+  const subtasks: Task[] = [];
+  for (const task of board.tasks) {
+    const stage = board.stageOf(task);
+    if (!stage.listed && !task.archived && board.settings.stagesFrom === 'board') {
+      report(
+        task,
+        'stage',
+        'warning',
+        'unknown-stage',
+        `board.yaml does not list the stage "${stage.name}".${stageHint(stage.id)}`,
+      );
+    }
+    if (task.parent !== null) {
+      if (board.parentOf(task)) subtasks.push(task);
+      else report(task, 'parent', 'warning', 'missing-parent', `The parent ${task.parent} names no task.`);
+    }
+    if (task.dependsOn.length === 0) continue;
+    dependants.push(task);
+    const found = board.dependenciesOf(task);
+    for (const id of found.length < task.dependsOn.length ? task.dependsOn : []) {
+      if (!board.find(id))
+        report(
+          task,
+          'dependsOn',
+          'warning',
+          'missing-dependency',
+          `The dependency ${id} names no task, so it does not block.`,
+        );
+    }
+    for (const blocker of task.archived || isFinished(stage.kind) ? [] : found) {
+      if (blocker.archived && !isFinished(board.stageOf(blocker).kind)) {
+        report(
+          task,
+          'dependsOn',
+          'warning',
+          'archived-dependency',
+          `${blocker.id} was archived unfinished and still blocks this task.`,
+        );
+      }
+    }
+  }
+
+  const reportCycles = (field: 'dependsOn' | 'parent', noun: string, cycles: Task[][]): void => {
+    const reported = new Set<Task>();
+    for (const cycle of cycles) {
+      for (const task of cycle) {
+        if (reported.size < reported.add(task).size)
+          report(task, field, 'error', 'cycle', `${noun} form a cycle: ${formatPath(cycle)}.`);
+      }
+    }
+  };
+  reportCycles(
+    'dependsOn',
+    'Dependencies',
+    findCycles(dependants, (task) => board.dependenciesOf(task)),
+  );
+  reportCycles('parent', 'Parents', findCycles(subtasks, parentEdges(board)));
+}

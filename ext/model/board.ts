@@ -1,0 +1,237 @@
+import { reportProblems } from './board-problems';
+import { addTo, commonest, uniqueBy } from './collections';
+import { BoardError } from './errors';
+import { fileNameOf, idKey, parseId } from './ids';
+import { compareRanked, isNumeric, type Rank, sortValue } from './rank';
+import type { Settings } from './settings';
+import { arrangeStages, DEFAULT_STAGE_IDS, findStage, isFinished, type Stage, stageIdFor, stageNamed } from './stages';
+import { isArchived, labelName, type Problem, personName, type Task, type TaskFile } from './task';
+import { kindOf, priorityOf } from './vocabulary';
+import { compareText, didYouMean, fold } from './words';
+
+const NONE: readonly never[] = [];
+
+/** All tasks with what follows from them together: columns, order, blockers, progress and problems. Never changed once built. */
+export class Board {
+  readonly stages: Stage[];
+  /** In the order of `files`. The archive is included. */
+  readonly tasks: Task[];
+  readonly numericRanks: boolean;
+  private readonly stagesByWriting = new Map<string, Stage>();
+  private readonly unlisted: Stage[] = [];
+  private readonly byKey = new Map<string, Task[]>();
+  private readonly byPath = new Map<string, number>();
+  private readonly dependencies = new Map<Task, Task[]>();
+  private series: string | undefined;
+
+  constructor(
+    readonly settings: Settings,
+    readonly files: readonly TaskFile[],
+    /** What is wrong with the folder rather than with a task. */
+    private readonly folderProblems: readonly Problem[] = NONE,
+  ) {
+    let numericLead = 0;
+    this.tasks = files.map((file, index) => {
+      const task = this.taskOf(file);
+      addTo(this.byKey, file.key, task);
+      this.byPath.set(file.path, index);
+      if (file.rank) numericLead += isNumeric(file.rank) ? 1 : -1;
+      return task;
+    });
+    this.numericRanks = numericLead > 0;
+    const inUse = new Set(
+      this.unlisted.length > 0 ? this.tasks.map((task) => (task.archived ? '' : task.stage)) : NONE,
+    );
+    this.stages = arrangeStages(
+      settings.stages,
+      this.unlisted.filter((stage) => inUse.has(stage.id)),
+    );
+    for (const stage of [...settings.stages, ...this.unlisted]) this.stagesByWriting.set(stage.id, stage);
+    for (const task of this.tasks) this.link(task);
+    reportProblems(this);
+  }
+
+  private stageFor(file: TaskFile): Stage {
+    const listed = this.settings.stages;
+    const written =
+      file.stage ??
+      file.path
+        .split('/')
+        .slice(isArchived(file.path) ? 1 : 0, -1)
+        .findLast((folder) => findStage(listed, folder) ?? kindOf(folder));
+    if (written === undefined) return listed[0] as Stage;
+    let stage = this.stagesByWriting.get(written) ?? findStage(listed, written) ?? findStage(this.unlisted, written);
+    if (!stage) {
+      stage = { ...stageNamed(stageIdFor(written), written), listed: false };
+      this.unlisted.push(stage);
+    }
+    this.stagesByWriting.set(written, stage);
+    return stage;
+  }
+
+  private taskOf(file: TaskFile): Task {
+    return {
+      id: file.id,
+      title: file.title,
+      stage: this.stageFor(file).id,
+      priority: (file.priority && priorityOf(file.priority)) || null,
+      points: file.points ?? null,
+      assignees: file.assignees ? uniqueBy(file.assignees.map(personName), fold) : NONE,
+      labels: file.labels ? uniqueBy(file.labels.map(labelName), fold) : NONE,
+      dependsOn: file.dependsOn ?? NONE,
+      blockedBy: NONE,
+      parent: file.parent ?? null,
+      sprint: file.sprint ?? null,
+      due: file.due ?? null,
+      path: file.path,
+      problems: file.problems ?? NONE,
+      rank: file.rank ?? null,
+      created: file.created ?? null,
+      plan: file.plan ?? null,
+      workspace: file.workspace ?? null,
+      archived: isArchived(file.path),
+      ready: false,
+      criteriaProgress: file.criteria ?? null,
+      subtaskProgress: null,
+    };
+  }
+
+  private link(task: Task): void {
+    const { kind } = this.stageOf(task);
+    if (task.dependsOn.length > 0) {
+      const links = uniqueBy(
+        task.dependsOn.map((id) => ({ id, target: this.find(id) })),
+        ({ id, target }) => target?.path ?? id,
+      );
+      const targets = links.map((link) => link.target).filter((target) => target !== undefined);
+      this.dependencies.set(task, targets);
+      task.dependsOn = links.map(({ id, target }) => target?.id ?? id);
+      task.blockedBy = targets.filter((target) => !isFinished(this.stageOf(target).kind)).map((target) => target.id);
+    }
+    task.ready = kind === 'backlog' && !task.archived && task.blockedBy.length === 0 && !this.fileOf(task).unreadable;
+
+    const parent = this.parentOf(task);
+    if (!parent) return;
+    task.parent = parent.id;
+    if (kind === 'cancelled' || (task.archived && kind !== 'done')) return;
+    parent.subtaskProgress ??= { done: 0, total: 0 };
+    parent.subtaskProgress.total++;
+    if (kind === 'done') parent.subtaskProgress.done++;
+  }
+
+  /** The prefix that most ids have, as `parseId` gives it. */
+  get idSeries(): string {
+    this.series ??=
+      commonest(this.files, ({ key }) => (key[0] === '~' ? undefined : key.slice(0, key.indexOf(' ')))) ?? '';
+    return this.series;
+  }
+
+  get problems(): Problem[] {
+    return [...this.boardProblems, ...this.tasks.flatMap((task) => task.problems)];
+  }
+
+  get boardProblems(): Problem[] {
+    return [...this.settings.problems, ...this.folderProblems];
+  }
+
+  stageOf(task: Task): Stage {
+    return this.stagesByWriting.get(task.stage) as Stage;
+  }
+
+  fileOf(task: Task): TaskFile {
+    return this.files[this.byPath.get(task.path) as number] as TaskFile;
+  }
+
+  at(path: string): Task | undefined {
+    return this.tasks[this.byPath.get(path) ?? -1];
+  }
+
+  /** Every task with this id. On a board of `BACK-n`, `7` and `task-7` also name `BACK-7`. */
+  named(id: string): readonly Task[] {
+    const key = idKey(id);
+    return this.byKey.get(key) ?? (key[0] === ' ' ? this.byKey.get(this.idSeries + key) : undefined) ?? NONE;
+  }
+
+  sameIdGroups(): Task[][] {
+    return this.byKey.size === this.tasks.length ? [] : [...this.byKey.values()].filter((group) => group.length > 1);
+  }
+
+  /** The task that a reference means: one on the board before one in the archive. */
+  find(id: string): Task | undefined {
+    const named = this.named(id);
+    return named.length < 2
+      ? named[0]
+      : named.toSorted((a, b) => Number(a.archived) - Number(b.archived) || compareText(a.path, b.path))[0];
+  }
+
+  /** The one task that a person means by an id or a path. */
+  resolve(ref: string, { preferArchived = false } = {}): Task {
+    const byPath = this.at(ref.replaceAll('\\', '/'));
+    if (byPath) return byPath;
+    const named = this.named(ref.trim());
+    const preferred = named.filter((task) => task.archived === preferArchived);
+    const matches =
+      named.length === 0
+        ? this.tasks.filter((task) => [ref, `${ref}.md`].includes(fileNameOf(task.path)))
+        : preferred.length > 0
+          ? preferred
+          : named;
+    if (matches.length === 1) return matches[0] as Task;
+    if (matches.length > 1) {
+      throw new BoardError(
+        'ambiguous',
+        `${matches.length} files have the id ${ref}. Name one by its path: ${matches.map((task) => task.path).join(', ')}`,
+      );
+    }
+    const sameNumber = this.find(parseId(ref)?.digits ?? ref);
+    const hint = sameNumber
+      ? ` Did you mean ${sameNumber.id}?`
+      : didYouMean(
+          ref,
+          this.tasks.map((task) => task.id),
+        );
+    throw new BoardError('not-found', `There is no task ${ref}.${hint}`);
+  }
+
+  resolveStage(written: string): Stage {
+    const defaults = this.settings.stagesFrom === 'board' ? NONE : DEFAULT_STAGE_IDS.map((id) => stageNamed(id));
+    const stage = findStage(this.stages, written) ?? findStage([...this.unlisted, ...defaults], written);
+    if (stage) return stage;
+    const ids = this.stages.map((known) => known.id);
+    throw new BoardError(
+      'not-found',
+      `There is no stage "${written}".${didYouMean(written, ids)} The stages are ${ids.join(', ')}.`,
+    );
+  }
+
+  dependenciesOf(task: Task): readonly Task[] {
+    return this.dependencies.get(task) ?? NONE;
+  }
+
+  parentOf(task: Task): Task | undefined {
+    return task.parent === null ? undefined : this.find(task.parent);
+  }
+
+  rankOf(task: Task): Rank {
+    return sortValue(task.rank, this.numericRanks);
+  }
+
+  /** By column, then rank, then id. */
+  sort(tasks: readonly Task[]): Task[] {
+    const columns = new Map(this.stages.map((stage, index) => [stage.id, index]));
+    return tasks
+      .map((task) => ({
+        task,
+        column: columns.get(task.stage) ?? columns.size,
+        order: this.rankOf(task),
+        key: this.fileOf(task).key,
+        path: task.path,
+      }))
+      .sort((a, b) => a.column - b.column || compareRanked(a, b))
+      .map(({ task }) => task);
+  }
+
+  column(stage: Stage): Task[] {
+    return this.sort(this.tasks.filter((task) => task.stage === stage.id && !task.archived));
+  }
+}

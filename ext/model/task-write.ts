@@ -1,0 +1,172 @@
+import { outline, titleHeading } from './body';
+import { CRITERIA_HEADING, type CriteriaEdit, editCriteria, setDescription } from './body-edit';
+import { BoardError } from './errors';
+import { applySplices, eolOf, insertAt, keepLineEndings, lineEnd, nextLineStart, type Splice } from './lines';
+import { type MarkdownRecord, readRecord } from './record';
+import { type FieldEntries, fieldEntries, LIST_FIELDS } from './task-read';
+import { FIELDS, type Field } from './vocabulary';
+import { type Entry, textOf, textsOf, type YamlNode } from './yaml/nodes';
+import { editList, formatList, formatScalar, insertEntry, type ListEdit, replaceValue, styleOf } from './yaml/splice';
+
+export type ListField = (typeof LIST_FIELDS)[number];
+export type ScalarField = Exclude<Field, ListField>;
+
+/** Values are spelt as they will stand in the file. `null` empties a field. */
+export interface TaskEdit {
+  set?: Partial<Record<ScalarField, string | null>>;
+  lists?: Partial<Record<ListField, ListEdit>>;
+  description?: string;
+  criteria?: CriteriaEdit;
+  body?: string;
+  /** A field that goes under our own key although the file has a synonym, so that a numeric `order` stays a number. */
+  besideOwnKey?: ScalarField;
+}
+
+/** The key under which a field goes into a file that lacks it. */
+export type KeyFor = (field: Field) => string;
+
+const BARE_FIELDS: Field[] = ['id', 'rank', 'points', 'priority', 'created', 'due', 'parent', 'sprint', 'dependsOn'];
+/** `3.10` must stay in quotes, or other tools read the subtask as 3.1. */
+const isBare = (field: Field, value: string): boolean =>
+  BARE_FIELDS.includes(field) && (field === 'points' || field === 'rank' || !value.includes('.'));
+
+function addField(text: string, record: MarkdownRecord, entries: FieldEntries, field: Field, line: string): Splice {
+  const eol = eolOf(text);
+  const root = record.frontmatter?.root;
+  if (!root) return insertAt(record.bodyStart, `---${eol}${line}${eol}---${eol}`);
+  const last = root.entries.at(-1);
+  if (!last)
+    return root.style === 'flow' ? insertAt(root.start + 1, line) : insertAt(record.frontmatterEnd, line + eol);
+
+  if (field === 'rank' && entries.stage) return insertEntry(text, root, entries.stage, line);
+  // Where blank lines keep the fields apart for git, the new field gets one too.
+  const isSpaced = root.entries.some(
+    (entry) => entry !== last && isBlankLine(text, nextLineStart(text, entry.value.end)),
+  );
+  return insertEntry(text, root, last, line, isSpaced);
+}
+
+const isBlankLine = (text: string, start: number): boolean => text.slice(start, lineEnd(text, start)).trim() === '';
+
+const valuesOf = (node: YamlNode): string => JSON.stringify(textsOf(node));
+
+/** Splices, then reads the result back: if any other key changed, as through an alias, nothing is written. */
+function spliceField(
+  text: string,
+  record: MarkdownRecord,
+  key: string,
+  splices: Splice[],
+  isRight: (entries: FieldEntries) => boolean,
+): string {
+  const others = (source: string, { frontmatter }: MarkdownRecord): string =>
+    (frontmatter?.root.entries ?? [])
+      .filter((entry) => entry.key !== key)
+      .map(({ keyStart, value }) => source.slice(keyStart, value.end) + valuesOf(value))
+      .join('\n');
+  const edited = applySplices(text, splices);
+  try {
+    const after = readRecord(edited);
+    if (isRight(fieldEntries(edited, after)) && others(edited, after) === others(text, record)) return edited;
+  } catch {
+    // Refused below.
+  }
+  throw new BoardError('unreadable', `"${key}" cannot be changed without changing more of the file. Edit it by hand.`);
+}
+
+const scalarText = (field: Field, entry: Entry | undefined): string | null =>
+  field === 'title' && entry?.value.kind === 'scalar'
+    ? entry.value.text.trim() || null
+    : (textOf(entry?.value) ?? null);
+
+function setScalar(text: string, field: ScalarField, value: string | null, keyFor: KeyFor, isBeside: boolean): string {
+  const record = readRecord(text);
+  const entries = fieldEntries(text, record);
+  const entry = isBeside ? undefined : entries[field];
+  if (scalarText(field, entry) === value && (!entry || entry.value.kind === 'scalar')) return text;
+
+  const heading = field === 'title' && !entry ? titleHeading(outline(text, record.bodyStart)) : undefined;
+  if (heading && value && !value.endsWith('#') && heading.titleStart > heading.start) {
+    return applySplices(text, [
+      { start: heading.titleStart, end: heading.titleStart + heading.title.length, text: value },
+    ]);
+  }
+
+  const key = entry?.key ?? (isBeside ? field : keyFor(field));
+  const inFlow = record.frontmatter?.root.style === 'flow';
+  const yaml =
+    value === null ? '' : formatScalar(value, { style: styleOf(entry?.value), bare: isBare(field, value), inFlow });
+  const splice = entry ? replaceValue(text, entry, yaml) : addField(text, record, entries, field, `${key}: ${yaml}`);
+  return spliceField(text, record, key, [splice], (after) => scalarText(field, after[field]) === value);
+}
+
+function setList(text: string, field: ListField, edit: ListEdit, keyFor: KeyFor): string {
+  const record = readRecord(text);
+  const entries = fieldEntries(text, record);
+  const entry = entries[field];
+  if (!entry && edit.add.length === 0) return text;
+  const key = entry?.key ?? keyFor(field);
+  const wanted = [...textsOf(entry?.value).flatMap((item) => edit.map(item) ?? []), ...edit.add];
+  const bare = wanted.every((item) => isBare(field, item));
+  const splices = entry
+    ? editList(text, entry, { ...edit, bare })
+    : [addField(text, record, entries, field, `${key}: ${formatList(edit.add, { bare })}`)];
+  return spliceField(
+    text,
+    record,
+    key,
+    splices,
+    (after) => JSON.stringify(textsOf(after[field]?.value)) === JSON.stringify(wanted),
+  );
+}
+
+function setBody(text: string, bodyStart: number, body: string): string {
+  const eol = eolOf(text);
+  const head = text.slice(0, bodyStart);
+  const separator = body && /[-.]\s*$/.test(head) && !/[\r\n]$/.test(head) ? eol : '';
+  return head + separator + keepLineEndings(text.slice(bodyStart), body, eol);
+}
+
+/** Changes the bytes of the values in `edit` and no others. */
+export function editTask(original: string, edit: TaskEdit, keyFor: KeyFor = (field) => field): string {
+  let text = original;
+  for (const field of FIELDS) {
+    const value = edit.set?.[field as ScalarField];
+    const list = edit.lists?.[field as ListField];
+    if (value !== undefined) text = setScalar(text, field as ScalarField, value, keyFor, field === edit.besideOwnKey);
+    if (list) text = setList(text, field as ListField, list, keyFor);
+  }
+  if (edit.body === undefined && edit.description === undefined && !edit.criteria) return text;
+  const { bodyStart } = readRecord(text);
+  if (edit.body !== undefined) text = setBody(text, bodyStart, edit.body);
+  if (edit.criteria) text = editCriteria(text, bodyStart, edit.criteria);
+  if (edit.description !== undefined) text = setDescription(text, bodyStart, edit.description);
+  return text;
+}
+
+/** Git conflicts on adjacent lines, so every field that two people may change has its own line and a blank one after. */
+const LAYOUT: Field[][] = [
+  ['id', 'title'],
+  ['stage', 'rank'],
+  ['priority'],
+  ['points'],
+  ['assignees'],
+  ['labels'],
+  ['dependsOn'],
+  ['sprint'],
+  ['created'],
+];
+
+export function blankTask(keyFor: KeyFor = (field) => field): string {
+  const line = (field: Field): string => `${keyFor(field)}:${LIST_FIELDS.includes(field as ListField) ? ' []' : ''}\n`;
+  return `---\n${LAYOUT.map((group) => group.map(line).join('')).join('\n')}---\n\n${CRITERIA_HEADING}\n`;
+}
+
+/** Quotes the values that were read as typed, which changes no meaning. */
+export function quoteTypedValues(text: string): string {
+  const splices = (readRecord(text).frontmatter?.unquoted ?? []).map(({ start, end }) => ({
+    start,
+    end,
+    text: (text[start - 1] === ':' ? ' ' : '') + formatScalar(text.slice(start, end), { bare: true }),
+  }));
+  return applySplices(text, splices);
+}

@@ -1,0 +1,73 @@
+import { distance } from 'fastest-levenshtein';
+
+/** Caches a pure function of a few recurring strings, such as stage names. */
+export function memoize<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    if (!known.has(text)) {
+      if (known.size > 5000) known.clear();
+      known.set(text, compute(text));
+    }
+    return known.get(text) as T;
+  };
+}
+
+/** The form in which keys and values are compared: `To Do`, `todo` and `to-do` are one. */
+export const fold: (text: string) => string = memoize((text) =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_'’-]+/g, ''),
+);
+
+/** Lower case without accents, for filtering and search. */
+export function searchable(text: string): string {
+  const lower = text.toLowerCase();
+  if (!/[\u0080-\uffff]/.test(lower)) return lower;
+  return lower
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC');
+}
+
+export function slug(text: string, maxLength = 48): string {
+  const plain = searchable(text).replace(/['’]/g, '');
+  // Unicode classes take milliseconds to compile, which most commands need not pay.
+  const words = /[\u0080-\uffff]/.test(plain) ? plain.match(/[\p{L}\p{N}\p{M}]+/gu) : plain.match(/[a-z0-9]+/g);
+  const whole = [...(words ?? []).filter((word) => !/^[\ufe00-\ufe0f]+$/.test(word)).join('-')];
+  if (whole.length <= maxLength) return whole.join('');
+  const cut = whole.lastIndexOf('-', maxLength);
+  return whole.slice(0, cut > 0 ? cut : maxLength).join('');
+}
+
+export function titleCase(text: string): string {
+  return text.replace(/[-_]+/g, ' ').replace(/(^| )[a-z]/g, (start) => start.toUpperCase());
+}
+
+/** One slip of the fingers apart, or two in a long word. Two swapped letters are one slip. */
+export function isTypoOf(typed: string, word: string): boolean {
+  const allowed = typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2;
+  if (allowed === 0 || Math.abs(typed.length - word.length) > allowed) return false;
+  const edits = distance(typed, word);
+  return edits <= allowed || (edits === 2 && [...typed].sort().join('') === [...word].sort().join(''));
+}
+
+/** A sentence with a leading space that names the nearest choice, or nothing when none is near. */
+export function didYouMean(typed: string, choices: Iterable<string>): string {
+  const wanted = fold(typed);
+  let best: string | undefined;
+  let fewest = Math.max(2, wanted.length / 3) + 0.5;
+  for (const choice of choices) {
+    const edits = distance(wanted, fold(choice));
+    if (edits < fewest && edits < wanted.length) [best, fewest] = [choice, edits];
+  }
+  return best === undefined ? '' : ` Did you mean ${best}?`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,93 @@
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { BoardError } from '../model/errors';
+import { errorCode, writeError } from './files';
+
+const PATIENCE_MS = 60_000;
+const HEARTBEAT_MS = 2000;
+/** For an owner on another machine, or one whose process number was given out again. */
+const SILENT_FOR_MS = 30_000;
+
+const machine = (): string => encodeURIComponent(hostname());
+
+function isAbandoned(ownerFile: string, owner: string): boolean {
+  const [pid, , host] = owner.split('@');
+  try {
+    if (host === machine()) process.kill(Number(pid), 0);
+  } catch (error) {
+    if (errorCode(error) === 'ESRCH') return true;
+  }
+  return Date.now() - (statSync(ownerFile, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > SILENT_FOR_MS;
+}
+
+/** Removes one owner by its unique name, so that it can never remove a later owner by mistake. */
+function release(lock: string, owner: string | undefined): void {
+  try {
+    if (owner) rmSync(join(lock, owner), { force: true });
+    rmdirSync(lock);
+  } catch {
+    // Somebody else has taken it already.
+  }
+}
+
+/**
+ * Runs `work` while no other process does. The lock is a folder that holds one file named after its owner, renamed
+ * into place. Lock libraries wait ten seconds after a crash; this one asks whether the owner is alive.
+ */
+export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
+  const lock = join(folder, 'lock');
+  const me = `${process.pid}@${Math.random().toString(36).slice(2)}@${machine()}`;
+  const candidate = join(folder, `waiting-${me}`);
+  const touch = (parent: string): void => {
+    try {
+      utimesSync(join(parent, me), new Date(), new Date());
+    } catch {
+      // The folder was removed under us; the write will say so.
+    }
+  };
+  try {
+    mkdirSync(candidate, { recursive: true });
+    writeFileSync(join(candidate, me), '');
+  } catch (error) {
+    throw writeError(lock, error);
+  }
+
+  // Patience is per owner: a long queue that keeps moving is not a failure.
+  let [holder, since] = ['', Date.now()];
+  for (;;) {
+    try {
+      renameSync(candidate, lock);
+      break;
+    } catch {
+      const [owner] = ownersOf(lock);
+      if (owner && owner !== holder) [holder, since] = [owner, Date.now()];
+      if (Date.now() - since > PATIENCE_MS) {
+        rmSync(candidate, { recursive: true, force: true });
+        throw new BoardError(
+          'locked',
+          `Process ${holder.split('@')[0]} has held the board's lock for a minute. Stop it, or remove ${lock}.`,
+        );
+      }
+      if (!owner || isAbandoned(join(lock, owner), owner)) release(lock, owner);
+      await new Promise((resolve) => setTimeout(resolve, 3 + Math.random() * 15));
+      touch(candidate);
+    }
+  }
+
+  const heartbeat = setInterval(() => touch(lock), HEARTBEAT_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(heartbeat);
+    release(lock, me);
+  }
+}
+
+function ownersOf(lock: string): string[] {
+  try {
+    return readdirSync(lock);
+  } catch {
+    return [];
+  }
+}

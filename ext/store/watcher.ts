@@ -1,0 +1,127 @@
+import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import type { MarkdownStateManager } from './markdown-state-manager';
+
+const QUIET_MS = 15;
+const LONGEST_DELAY_MS = 1500;
+const POLL_MS = 500;
+/** Network drives and overflowing event queues lose events, so now and then every file is checked. */
+const SWEEP_MS = 20_000;
+
+interface Watch {
+  /** Absent where the system refused, as when its watches have run out. */
+  handle: FSWatcher | undefined;
+  identity: string | undefined;
+}
+
+/** `fs.watch` goes dead when its folder is removed and made again, as a branch switch can do. This tells the two apart. */
+function identityOf(folder: string): string | undefined {
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  return stats && `${stats.ino}/${stats.birthtimeMs}`;
+}
+
+/** Keeps a store up to date with its folder. There is one per store, however many boards show it. */
+export class Watcher {
+  private readonly watches = new Map<string, Watch>();
+  private changed: Set<string> | 'all' | undefined;
+  private firstEventAt = 0;
+  private sweptAt = Date.now();
+  private timer: NodeJS.Timeout | undefined;
+  private readonly poll = setInterval(() => this.check(), POLL_MS).unref();
+  private isClosed = false;
+
+  constructor(
+    private readonly store: MarkdownStateManager,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    store.isWatched = true;
+    this.changed = 'all';
+    this.rewatch();
+    void this.flush();
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.store.isWatched = false;
+    clearInterval(this.poll);
+    clearTimeout(this.timer);
+    for (const { handle } of this.watches.values()) handle?.close();
+  }
+
+  /** Notes one changed file, or with no path that anything may have changed. */
+  private notice(path?: string): void {
+    if (!this.changed) this.firstEventAt = Date.now();
+    this.changed ??= new Set();
+    if (path === undefined) this.changed = 'all';
+    else if (this.changed !== 'all') this.changed.add(path);
+    if (Date.now() - this.firstEventAt > LONGEST_DELAY_MS) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.flushUnlessGitIsBusy(), QUIET_MS);
+  }
+
+  /** A checkout holds git's index lock while it rewrites files. Waiting for it gives one repaint. */
+  private flushUnlessGitIsBusy(): void {
+    const { repository } = this.store.location;
+    const isBusy = repository && existsSync(join(repository.gitDir, 'index.lock'));
+    if (isBusy && Date.now() - this.firstEventAt < LONGEST_DELAY_MS)
+      this.timer = setTimeout(() => this.flushUnlessGitIsBusy(), QUIET_MS);
+    else void this.flush();
+  }
+
+  private async flush(): Promise<void> {
+    const { changed } = this;
+    if (!changed) return;
+    this.changed = undefined;
+    try {
+      await this.store.refresh(changed === 'all' || changed.size > 200 ? undefined : changed);
+      // Files may have appeared in a new folder before it was watched.
+      if (!this.isClosed && this.rewatch()) this.notice();
+    } catch (error) {
+      this.onError(error);
+    }
+  }
+
+  private check(): void {
+    const isBlind = [...this.watches.values()].some(({ handle, identity }) => identity && !handle);
+    if (!this.rewatch() && Date.now() - this.sweptAt < (isBlind ? 4 * POLL_MS : SWEEP_MS)) return;
+    this.sweptAt = Date.now();
+    this.notice();
+    this.store.saveIndex();
+  }
+
+  private onEvent(folder: string, event: string, name: string | null): void {
+    if (name?.endsWith('-tmp')) return;
+    // Where names ignore letter case, only a new listing shows what a renamed file is called.
+    const isEdit = event === 'change' || process.platform === 'linux';
+    this.notice(isEdit && name && /\.(md|ya?ml)$/i.test(name) ? folder + name : undefined);
+  }
+
+  /** Watches each folder that holds tasks, and says whether any watch had to change. */
+  private rewatch(): boolean {
+    const wanted = new Set(['', ...this.store.folders]);
+    let renewed = false;
+    for (const folder of new Set([...wanted, ...this.watches.keys()])) {
+      const absolute = this.store.location.absolute(folder);
+      const identity = identityOf(absolute);
+      const old = this.watches.get(folder);
+      if (old && wanted.has(folder) && old.identity === identity) continue;
+      old?.handle?.close();
+      this.watches.delete(folder);
+      if (!wanted.has(folder)) continue;
+      renewed = true;
+      const entry: Watch = { handle: undefined, identity };
+      this.watches.set(folder, entry);
+      try {
+        entry.handle = watch(absolute, { persistent: false }, (event, name) => this.onEvent(folder, event, name)).on(
+          'error',
+          () => {
+            entry.identity = undefined;
+          },
+        );
+      } catch {
+        // The poll covers it.
+      }
+    }
+    return renewed;
+  }
+}

@@ -1,0 +1,97 @@
+// Builds dist/: the CLI, the extension and the page. `--watch` rebuilds on each change.
+import { createHash } from 'node:crypto';
+import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, context } from 'esbuild';
+
+const isWatching = process.argv.includes('--watch');
+process.chdir(join(import.meta.dirname, '..'));
+
+/** Libraries that most commands never call, with the names that we import from each. */
+const LAZY_LIBRARIES = {
+  'js-yaml': ['parseEvents', 'getScalarValue'],
+  'simple-git': ['simpleGit'],
+  'node-diff3': ['diff3Merge'],
+  'fastest-levenshtein': ['distance'],
+  'get-east-asian-width': ['eastAsianWidth'],
+  ws: ['WebSocketServer'],
+};
+
+/** Puts each of them in a file of its own that loads at first use, since Node takes a millisecond per 40 KB to start. */
+const lazyLibraries = {
+  name: 'lazy-libraries',
+  setup(builder) {
+    builder.onResolve({ filter: /^\.\/lib\// }, ({ path }) => ({ path, external: true }));
+    builder.onResolve({ filter: /^[a-z]/ }, ({ path }) =>
+      Object.hasOwn(LAZY_LIBRARIES, path) ? { path, namespace: 'lazy' } : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `let loaded; const library = () => (loaded ??= require('./lib/${path}.js'));
+        module.exports = { ${LAZY_LIBRARIES[path].map((name) => `get ${name}() { return library().${name}; }`)} };`,
+    }));
+  },
+};
+
+function readerVersion() {
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const folder of ['ext/model', 'ext/store', 'ext/git']) {
+    for (const name of readdirSync(folder, { recursive: true }).sort())
+      if (name.endsWith('.ts')) hash.update(readFileSync(join(folder, name)));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+const common = {
+  bundle: true,
+  minify: !isWatching,
+  sourcemap: isWatching,
+  logLevel: 'warning',
+  legalComments: 'external',
+};
+const forNode = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+const host = {
+  ...forNode,
+  plugins: [lazyLibraries],
+  define: {
+    'process.env.AGENT_BOARD_READER_VERSION': JSON.stringify(isWatching ? String(Date.now()) : readerVersion()),
+    'import.meta.url': 'moduleUrl',
+  },
+};
+const moduleUrl = "const moduleUrl = require('node:url').pathToFileURL(__filename).href;";
+
+const bundles = [
+  {
+    ...host,
+    entryPoints: ['ext/hosts/cli/main.ts'],
+    outfile: 'dist/cli.js',
+    banner: { js: `#!/usr/bin/env node\n${moduleUrl}` },
+  },
+  { ...host, entryPoints: ['ext/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
+  {
+    ...common,
+    entryPoints: { main: 'webview/main.ts', browser: 'webview/styles/browser.css', icon: 'media/board.svg' },
+    outdir: 'dist/webview',
+    target: 'es2022',
+    loader: { '.ttf': 'file', '.svg': 'copy' },
+    assetNames: '[name]',
+  },
+];
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  ...Object.entries(LAZY_LIBRARIES).map(([name, exports]) =>
+    build({
+      ...forNode,
+      stdin: { contents: `export { ${exports} } from '${name}';`, resolveDir: '.' },
+      outfile: `dist/lib/${name}.js`,
+      external: ['bufferutil', 'utf-8-validate'],
+    }),
+  ),
+  ...bundles.map(build),
+]);
+chmodSync('dist/cli.js', 0o755);
+
+if (isWatching) {
+  for (const bundle of bundles) await (await context(bundle)).watch();
+  console.log('Watching for changes.');
+}
