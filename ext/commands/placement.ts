@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import { optional } from './command';
 import { BoardError } from '../model/errors';
 import { isNumeric, place, UNRANKED_NUMBER } from '../model/rank';
 import type { Stage } from '../model/stages';
 import type { Task } from '../model/task';
 import type { TaskEdit } from '../model/task-write';
 import type { Transaction } from '../store/transaction';
+import { optional } from './command';
 
 export const POSITION_FIELDS = {
   before: optional(z.string(), 'Place it above this task in the stage'),

@@ -12,6 +12,7 @@ export interface TaskDetail extends Task {
   /** The tasks that depend on this one. */
   blocks: string[];
   subtasks: string[];
+  unreadable: boolean;
 }
 
 function readBody(text: string): Pick<TaskDetail, 'body' | 'description' | 'criteria'> {
@@ -42,6 +43,7 @@ export const show = defineCommand({
     return {
       ...task,
       ...readBody(store.readFile(task.path)?.text ?? ''),
+      unreadable: board.fileOf(task).unreadable ?? false,
       blocks: idsOf((other) => other.dependsOn.length > 0 && board.dependenciesOf(other).includes(task)),
       subtasks: idsOf((other) => board.parentOf(other) === task),
     };

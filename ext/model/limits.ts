@@ -6,4 +6,5 @@ export const LIMITS = {
   folderDepth: 16,
   taskFiles: 200_000,
   titleCharacters: 1000,
+  renderedCharacters: 256 * 1024,
 } as const;

@@ -78,4 +78,5 @@ export const personName = (written: string): string => (written[0] === '@' ? wri
 
 export const labelName = (written: string): string => (written[0] === '#' ? written.slice(1) : written) || written;
 
-export const firstError = (task: Task): Problem | undefined => task.problems.find((problem) => problem.severity === 'error');
+export const firstError = (task: Task): Problem | undefined =>
+  task.problems.find((problem) => problem.severity === 'error');

@@ -36,7 +36,7 @@ export type Reply = { kind: 'reply'; id: number; undo?: string; redo?: string } 
 /** Something that the user asked for outside the page, as from the command palette. */
 export type Intent = { kind: 'intent' } & ({ action: 'show'; path: string } | { action: 'add' });
 
-export type HostMessage = Changes | Reply | Intent;
+export type HostMessage = Changes | Reply | Intent | { kind: 'unavailable'; reason: string };
 
 /** What only a host can do. Every other request is a message of the command table. */
 export type HostRequest = { type: 'openFile'; path: string; line?: number } | { type: 'findPaths'; text: string };

@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import { dispatch } from '../../commands/dispatch';
+import type { CommandName, InputOf, ResultOf } from '../../commands/table';
+import { messageOf } from '../../model/errors';
+import type { Task } from '../../model/task';
+import type { BoardViews } from './board-views';
+import type { CurrentBoard } from './current-board';
+
+/** VS Code makes links of `[text](command:…)` in a notification and icons of `$(name)` in a list. A task's text gets neither. */
+export const plainText = (text: string): string => text.replaceAll('](', ']\u200b(').replaceAll('$(', '$\u200b(');
+
+/** What the palette's commands share. */
+export class Palette {
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    readonly current: CurrentBoard,
+    readonly views: BoardViews,
+  ) {}
+
+  call<Name extends CommandName>(type: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+    return dispatch({ ...input, type }, { store: this.current.store }) as Promise<ResultOf<Name>>;
+  }
+
+  register(name: string, run: () => unknown): void {
+    const command = async (): Promise<void> => {
+      try {
+        await run();
+      } catch (error) {
+        void vscode.window.showErrorMessage(plainText(messageOf(error)));
+      }
+    };
+    this.context.subscriptions.push(vscode.commands.registerCommand(`agentBoard.${name}`, command));
+  }
+
+  async pickTask(placeHolder: string, tasks: Task[]): Promise<Task | undefined> {
+    const items = tasks.map((task) => ({
+      task,
+      label: plainText(task.title),
+      description: plainText(`${task.id} · ${task.stage}`),
+    }));
+    return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.task;
+  }
+}
+
+export function registerBoardCommands(palette: Palette): void {
+  const { views } = palette;
+  palette.register('open', () => views.openTab());
+  palette.register('add', () => views.follow({ kind: 'intent', action: 'add' }));
+  palette.register('init', async () => {
+    await palette.call('init', {});
+    await views.follow({ kind: 'intent', action: 'add' });
+  });
+  palette.register('goTo', async () => {
+    const task = await palette.pickTask('Go to a task', await palette.call('list', {}));
+    if (task) await views.follow({ kind: 'intent', action: 'show', path: task.path });
+  });
+}

@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+export const root = join(import.meta.dirname, '..');
+export const toolsFolder = join(root, '.tools');
+
+const FROM_CONDA = 'It comes from conda-forge: put micromamba, mamba or conda on your PATH and run this again.';
+
+/** The programs that tests drive, and where each comes from. */
+export const TOOLS = {
+  chromium: {
+    debian: 'chromium',
+    advice: 'Install Chromium or Chrome, and put it on your PATH or its path in CHROMIUM.',
+  },
+  'code-server': { conda: 'code-server=4.114.0', advice: FROM_CONDA },
+  actionlint: { conda: 'actionlint', advice: FROM_CONDA },
+};
+
+export function findOnPath(name) {
+  const candidates = (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)]);
+  return candidates.find(existsSync);
+}
+
+export function findTool(name) {
+  if (name === 'chromium')
+    return process.env.CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(findOnPath).find(Boolean);
+  return [join(toolsFolder, name, 'bin', name)].find(existsSync);
+}

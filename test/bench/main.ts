@@ -1,0 +1,29 @@
+// npm run bench -- [commands] [page] [--sizes 100,1000] [--seed 2]
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { removeScratch } from '../support/scratch';
+import { benchCommands } from './commands';
+import { benchPage } from './page';
+import { sample, timeProcess } from './timing';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { sizes: { type: 'string', default: '100,1000,10000' }, seed: { type: 'string', default: '1' } },
+});
+const sizes = values.sizes.split(',').map(Number);
+const seed = Number(values.seed);
+
+const PARTS = {
+  commands: () => benchCommands(sizes, seed),
+  page: () => benchPage(Math.max(...sizes), seed),
+};
+
+async function main() {
+  const start = await sample(11, () => timeProcess('.', [process.execPath, '-e', '']));
+  console.log(
+    `${cpus().length} × ${cpus()[0].model}, Node ${process.version}, which starts in ${start.toFixed(0)} ms. Seed ${seed}.`,
+  );
+  for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[part]();
+}
+
+main().finally(removeScratch);

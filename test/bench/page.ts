@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import { ADDRESS, card, idsIn, launchBrowser, printed } from '../support/browser';
+import { Project } from '../support/project';
+import { makeBoard } from './make-board';
+import { median, printHead, printRow } from './timing';
+
+/** From each key press to the end of the frame that shows it. */
+const RECORD_PAINTS = `
+  window.paints = [];
+  addEventListener('keydown', (event) => {
+    if (event.key !== 'Shift') requestAnimationFrame(() => setTimeout(() => paints.push(performance.now() - event.timeStamp)));
+  }, true);`;
+
+export async function benchPage(size: number, seed: number) {
+  const project = new Project(undefined, makeBoard(size, 'ours', seed));
+  const server = project.spawn(['serve', '--no-open']);
+  const [address, browser] = await Promise.all([printed(server, ADDRESS), launchBrowser()]);
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(address);
+  await page.locator('[data-task-id]').first().waitFor();
+  await page.evaluate(RECORD_PAINTS);
+  const paintsOf = async (keys: string[]) => {
+    for (const key of keys) {
+      await page.waitForTimeout(500);
+      await page.keyboard.press(key);
+    }
+    await page.waitForTimeout(500);
+    return page.evaluate('paints.splice(0)');
+  };
+  const spread = (times: number[]) => `${median(times).toFixed(0)} ms (worst ${Math.max(...times).toFixed(0)})`;
+
+  printHead(`An open board of ${size.toLocaleString('en')} tasks`, 'Measure', 'Result', 'Target');
+  printRow('DOM elements', await page.evaluate('document.querySelectorAll("*").length'), 'under 5,000');
+
+  const saves = [];
+  for (const id of (await idsIn(page, 'todo')).slice(0, 7)) {
+    await page.waitForTimeout(500);
+    const seen = page.evaluate(
+      `new Promise((resolve) => new MutationObserver(() => document.body.textContent.includes('Saved ${id}.') && resolve(Date.now())).observe(document.body, { subtree: true, childList: true, characterData: true }))`,
+    );
+    await card(page, id).waitFor();
+    const start = Date.now();
+    project.replace(`${id}.md`, /title: .*/, `title: Saved ${id}.`);
+    saves.push((await seen) - start);
+  }
+  printRow('Saved file on the board', spread(saves), 'under 200 ms');
+
+  await paintsOf(['ArrowDown']);
+  printRow(
+    'Move painted',
+    spread(
+      await paintsOf(['Shift+ArrowRight', 'Shift+ArrowDown', 'Shift+ArrowLeft'].flatMap((key) => [key, key, key])),
+    ),
+    'two frames, 33 ms',
+  );
+  await paintsOf(['/']);
+  printRow('Filter keystroke painted', spread(await paintsOf([...'invoice @ana'])), 'two frames, 33 ms');
+  await page.waitForTimeout(3000);
+
+  if (process.platform === 'linux') {
+    const peak = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1];
+    printRow(
+      "Host's peak memory, from no cache, search included",
+      `${(Number(peak) / 1024).toFixed(0)} MB`,
+      'under 250 MB',
+    );
+  }
+  server.kill();
+  await browser.close();
+}

@@ -1,0 +1,102 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { root, toolsFolder } from '../../scripts/tools.mjs';
+import { ADDRESS, launchBrowser, printed } from './browser';
+import { cleanEnv, scratchFolder, writeFiles } from './scratch';
+
+export const THEMES = { light: 'Light Modern', dark: 'Dark Modern', contrast: 'Default High Contrast' };
+
+const SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'files.hotExit': 'off',
+  'git.openRepositoryInParentFolders': 'never',
+};
+
+/** One window of VS Code. */
+export class Window {
+  constructor(readonly page: Page) {}
+
+  private async webview(selector: string) {
+    const outer = await this.page.locator(selector).elementHandle({ timeout: 60_000 });
+    const inner = await (await outer.contentFrame()).locator('#active-frame').elementHandle();
+    const frame = await inner.contentFrame();
+    await frame.locator('.toolbar, .welcome h1').waitFor();
+    return frame;
+  }
+
+  async sidebar() {
+    const selector = 'iframe.webview[src*="purpose=webviewView"]';
+    if (!(await this.page.locator(selector).isVisible()))
+      await this.page.locator('.activitybar a.action-label[aria-label^="Agent Board"]').click();
+    return this.webview(selector);
+  }
+
+  async tab() {
+    await this.run('Agent Board: Open Board in Editor');
+    return this.webview('iframe.webview:not([src*="purpose=webviewView"])');
+  }
+
+  async run(command: string) {
+    await this.page.locator('.command-center-center').click();
+    await this.pick(`>${command}`, command);
+  }
+
+  async pick(typed: string, label = typed) {
+    await this.page.locator('.quick-input-box input').fill(typed);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  }
+}
+
+/** Packages the extension, installs it in a new profile of code-server, and starts that. */
+export async function startVsCode() {
+  const profile = scratchFolder('vscode');
+  const vsix = join(profile, 'agent-board.vsix');
+  const vsce = [
+    join(root, 'node_modules/@vscode/vsce/vsce'),
+    'package',
+    '--no-dependencies',
+    '--allow-missing-repository',
+    '--no-rewrite-relative-links',
+  ];
+  execFileSync(process.execPath, [...vsce, '--out', vsix], { cwd: root, env: cleanEnv, stdio: 'pipe' });
+
+  const home = join(toolsFolder, 'code-server');
+  const node = join(home, 'bin/node');
+  const common = [
+    join(home, 'share/code-server/out/node/entry.js'),
+    '--user-data-dir',
+    join(profile, 'data'),
+    '--extensions-dir',
+    join(profile, 'extensions'),
+  ];
+  const env = { ...cleanEnv, EXTENSIONS_GALLERY: '{}' };
+  const configure = (settings = {}) =>
+    writeFiles(profile, { 'data/User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }) });
+  configure();
+  execFileSync(node, [...common, '--install-extension', vsix], { env, stdio: 'pipe' });
+  const flags =
+    '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-workspace-trust --disable-getting-started-override --disable-proxy';
+  const server = spawn(node, [...common, ...flags.split(' ')], { env, detached: true });
+  const [url, browser] = await Promise.all([printed(server, ADDRESS), launchBrowser()]);
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
+
+  return {
+    configure,
+    async open(folder: string) {
+      for (const page of context.pages()) await page.close();
+      const page = await context.newPage();
+      await page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
+      await page.locator('.activitybar a.action-label[aria-label^="Agent Board"]').waitFor({ timeout: 90_000 });
+      return new Window(page);
+    },
+    async stop() {
+      await browser.close();
+      process.kill(-server.pid, 'SIGKILL');
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import { html, nothing } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { columns } from './board/columns';
+import { helpDialog } from './board/help-dialog';
+import { taskList } from './board/list';
+import { notices, toast, welcome } from './board/notices';
+import { quickAdd } from './board/quick-add';
+import { selectionBar } from './board/selection-bar';
+import './board/stage-dialog';
+import { toolbar } from './board/toolbar';
+import { cards } from './state/cards';
+import { showsList } from './state/lanes';
+import { view } from './state/view';
+import './task/detail';
+import { LiveElement } from './ui/element';
+import { spinner } from './ui/toolkit';
+
+function openDialog(): unknown {
+  const { dialog } = view;
+  if (!dialog) return nothing;
+  return keyed(
+    dialog,
+    dialog.kind === 'help' ? helpDialog() : html`<ab-stage-dialog .stageId=${dialog.id}></ab-stage-dialog>`,
+  );
+}
+
+@customElement('ab-app')
+export class App extends LiveElement {
+  protected override render(): unknown {
+    const { info } = cards;
+    const { open, isNarrow } = view;
+    this.className = isNarrow ? 'narrow' : 'wide';
+    if (!info) return html`<main class="welcome">${view.connectionLost ?? spinner('Reading the board')}</main>`;
+    const board = html`<div class="work" ?inert=${isNarrow && open !== undefined}>
+      ${toolbar()}
+      <main>${view.adding ? quickAdd() : nothing}${notices()}${showsList() ? taskList() : columns()}${selectionBar()}</main>
+    </div>`;
+    return html`${info.exists ? board : welcome()}${open ? keyed(open.path, html`<ab-detail></ab-detail>`) : nothing}${openDialog()}${toast()}`;
+  }
+}

@@ -1,0 +1,93 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { SETTINGS_FILE } from '../../ext/model/settings';
+import { firstError } from '../../ext/model/task';
+import { plural } from '../../ext/model/words';
+import { call } from '../host';
+import { attempt, openFile } from '../state/actions';
+import { cards } from '../state/cards';
+import { isSearching } from '../state/full-text';
+import { filter, visibleCards } from '../state/lanes';
+import { derived } from '../state/signal';
+import { setView, view } from '../state/view';
+import { icon, iconButton, linkButton } from '../ui/controls';
+import { button } from '../ui/toolkit';
+import { startAdding } from './quick-add';
+
+export const notice = (kind: string, text: unknown, action: unknown = nothing): TemplateResult =>
+  html`<div class="notice ${kind}">${icon(kind)}<span>${text} ${action}</span></div>`;
+
+const brokenCount = derived(
+  () => [cards.all],
+  (all) => all.filter((card) => card.problems.length > 0 && !card.archived && firstError(card)).length,
+);
+
+function emptyNotice(): unknown {
+  if (visibleCards().length > 0 || view.adding) return nothing;
+  if (isSearching()) return notice('search', 'Searching the text of the tasks…');
+  if (view.filter.trim() === '')
+    return notice(
+      'info',
+      'No tasks yet.',
+      html`${linkButton('Add the first', () => startAdding())}, or press <kbd>c</kbd>.`,
+    );
+  return notice(
+    'info',
+    view.filter.trim() === 'is:archived' ? 'The archive is empty.' : 'No task matches.',
+    linkButton('Show all', () => setView({ filter: '' })),
+  );
+}
+
+/** What needs the user, pinned above the board. */
+export function notices(): TemplateResult {
+  const broken = view.filter.includes('is:broken') ? 0 : brokenCount();
+  return html`<div class="notices" role="status">
+    ${view.connectionLost ? notice('error', view.connectionLost) : nothing}
+    ${cards.info?.problems.slice(0, 3).map(({ path, line, severity, message }) =>
+      path === SETTINGS_FILE
+        ? notice(
+            severity,
+            `${path}:${line}: ${message}`,
+            linkButton('Open', () => openFile(path, line)),
+          )
+        : notice(severity, `${path}: ${message}`),
+    )}
+    ${
+      broken > 0
+        ? notice(
+            'error',
+            `${plural(broken, 'task')} ${broken === 1 ? 'needs' : 'need'} you.`,
+            linkButton('Show', () => setView({ filter: 'is:broken' })),
+          )
+        : nothing
+    }
+    ${filter().mistakes.map((mistake) => notice('info', mistake))}
+    ${emptyNotice()}
+  </div>`;
+}
+
+export function welcome(): TemplateResult {
+  const create = async (): Promise<unknown> => (await attempt(call('init', {}))) && startAdding();
+  return html`<main class="welcome">
+    <h1>No board here yet</h1>
+    <p>A board is a folder of Markdown files, one for each task, that you commit with your code.</p>
+    ${button('Create a board', create, 'primary')}
+    <p class="muted">This writes two small files to <code>${cards.info?.folder}</code>.</p>
+    <p class="muted">If another tool keeps your tasks as Markdown, open its folder with the setting <code>agentBoard.folder</code> or with <code>--dir</code>.</p>
+  </main>`;
+}
+
+export function toast(): TemplateResult {
+  const { toast: shown } = view;
+  const dismiss = (): void => setView({ toast: undefined });
+  const act = (): void => {
+    dismiss();
+    shown?.action?.run();
+  };
+  return html`<div class="toasts" role="alert">${
+    shown
+      ? html`<div class="toast ${shown.isError ? 'error' : 'info'}">${icon(shown.isError ? 'error' : 'info')}<span>${shown.text}</span>
+        ${shown.action ? linkButton(shown.action.label, act) : nothing}${iconButton('close', 'Dismiss', dismiss)}</div>`
+      : nothing
+  }</div>
+    <div class="unseen" role="status">${view.announcement}</div>`;
+}

@@ -1,0 +1,79 @@
+import type { CommandName, InputOf, ResultOf } from '../ext/commands/table';
+import type { HostMessage, HostRequest, PageMessage, Reply } from '../ext/hosts/session/protocol';
+import { BoardError, type ErrorCode } from '../ext/model/errors';
+
+interface VsCodeApi {
+  postMessage(message: PageMessage): void;
+  getState(): unknown;
+  setState(state: unknown): void;
+}
+
+declare const acquireVsCodeApi: (() => VsCodeApi) | undefined;
+
+const vscode = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
+const waiting = new Map<number, (reply: Reply) => void>();
+const NO_SERVER =
+  'The connection to the board is lost. Start "agent-board serve" again and open the address that it prints.';
+let socket: WebSocket | undefined;
+let lastId = 0;
+
+export const surface = document.body.dataset.surface as 'sidebar' | 'tab' | 'browser';
+
+function post(message: PageMessage): void {
+  if (vscode) vscode.postMessage(message);
+  else if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  else throw new BoardError('io', NO_SERVER);
+}
+
+/** Asks for the board from the start. */
+export const sayHello = (): void => post({ kind: 'hello' });
+
+export function connect(onMessage: (message: HostMessage) => void, onLost: (message: string) => void): void {
+  const receive = (message: HostMessage): void => {
+    onMessage(message);
+    if (message.kind === 'reply') waiting.get(message.id)?.(message);
+  };
+  if (vscode) {
+    window.addEventListener(
+      'message',
+      (event: MessageEvent<HostMessage>) => event.origin === window.origin && receive(event.data),
+    );
+    sayHello();
+    return;
+  }
+  socket = new WebSocket(`ws://${location.host}/${location.search}`);
+  socket.onopen = sayHello;
+  socket.onmessage = (event) => receive(JSON.parse(event.data));
+  socket.onclose = () => {
+    for (const [id, settle] of waiting) settle({ kind: 'reply', id, error: { code: 'io', message: NO_SERVER } });
+    onLost(NO_SERVER);
+    setTimeout(() => connect(onMessage, onLost), 2000);
+  };
+}
+
+function request(message: unknown): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const id = ++lastId;
+    post({ kind: 'request', id, message });
+    waiting.set(id, (reply) => {
+      waiting.delete(id);
+      if ('error' in reply) reject(new BoardError(reply.error.code as ErrorCode, reply.error.message));
+      else resolve(reply.result);
+    });
+  });
+}
+
+export const call = <Name extends CommandName>(type: Name, input: InputOf<Name>): Promise<ResultOf<Name>> =>
+  request({ ...input, type }) as Promise<ResultOf<Name>>;
+
+export const askHost = <Result = void>(message: HostRequest): Promise<Result> => request(message) as Promise<Result>;
+
+/** What this page remembers through a reload. */
+export function loadState<T>(): Partial<T> {
+  return (vscode ? vscode.getState() : JSON.parse(sessionStorage.getItem('state') ?? 'null')) ?? {};
+}
+
+export function saveState(state: unknown): void {
+  if (vscode) vscode.setState(state);
+  else sessionStorage.setItem('state', JSON.stringify(state));
+}

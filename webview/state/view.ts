@@ -1,0 +1,92 @@
+import { loadState, saveState } from '../host';
+import { changed } from './signal';
+
+export const GROUPINGS = ['none', 'assignee', 'label', 'priority', 'parent'] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+export type SortField = 'id' | 'title' | 'stage' | 'priority' | 'points' | 'assignees' | 'labels' | 'due';
+
+export interface Draft {
+  /** The body when typing began. */
+  base: string;
+  text: string;
+}
+
+/** What survives a reload. */
+interface Remembered {
+  filter: string;
+  grouping: Grouping;
+  isList: boolean;
+  sort: { field: SortField; descending: boolean };
+  /** Keys of lanes and of stages in them. */
+  collapsed: readonly string[];
+  /** The task in the detail pane. */
+  open: { path: string; id: string } | undefined;
+  /** Typing not yet saved, by task id. */
+  drafts: Readonly<Record<string, Draft | undefined>>;
+}
+
+export type Dialog = { kind: 'help' } | { kind: 'stage'; id?: string };
+
+export interface Toast {
+  text: string;
+  isError?: boolean;
+  action?: { label: string; run(): void };
+}
+
+interface Passing {
+  isNarrow: boolean;
+  /** The card that the keyboard is on. A card with two labels is in two lanes. */
+  cursor: { path: string; lane?: string } | undefined;
+  selected: ReadonlySet<string>;
+  /** Quick add is open, for this stage or the first. */
+  adding: { stage?: string } | undefined;
+  dialog: Dialog | undefined;
+  toast: Toast | undefined;
+  announcement: string;
+  /** What the host's full-text search found for these words. */
+  found: { text: string; paths: ReadonlySet<string> } | undefined;
+  history: { undo?: string; redo?: string };
+  connectionLost: string | undefined;
+}
+
+const remembered: Remembered = {
+  filter: '',
+  grouping: 'none',
+  isList: false,
+  sort: { field: 'stage', descending: false },
+  collapsed: [],
+  open: undefined,
+  drafts: {},
+};
+
+const narrowQuery = matchMedia('(max-width: 560px)');
+narrowQuery.addEventListener('change', () => setView({ isNarrow: narrowQuery.matches }));
+
+export const view: Readonly<Remembered & Passing> = {
+  ...remembered,
+  ...loadState<Remembered>(),
+  isNarrow: narrowQuery.matches,
+  cursor: undefined,
+  selected: new Set(),
+  adding: undefined,
+  dialog: undefined,
+  toast: undefined,
+  announcement: '',
+  found: undefined,
+  history: {},
+  connectionLost: undefined,
+};
+
+export function setView(update: Partial<Remembered & Passing>): void {
+  Object.assign(view, update);
+  if (Object.keys(update).some((key) => key in remembered)) {
+    saveState(Object.fromEntries(Object.entries(view).filter(([key]) => key in remembered)));
+  }
+  changed();
+}
+
+export function toggleCollapsed(key: string): void {
+  const { collapsed } = view;
+  setView({ collapsed: collapsed.includes(key) ? collapsed.filter((other) => other !== key) : [...collapsed, key] });
+}

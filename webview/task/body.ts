@@ -1,0 +1,95 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
+import { live } from 'lit/directives/live.js';
+import { outline } from '../../ext/model/body';
+import { BoardError, messageOf } from '../../ext/model/errors';
+import { applySplices } from '../../ext/model/lines';
+import { fold } from '../../ext/model/words';
+import { notice } from '../board/notices';
+import { call } from '../host';
+import { type Draft, setView, view } from '../state/view';
+import { iconButton, isEnter, linkButton, valueOfEvent } from '../ui/controls';
+import { focusSoon, LiveElement } from '../ui/element';
+import { renderMarkdown } from '../ui/markdown';
+import { button } from '../ui/toolkit';
+
+/** The body without what the pane shows elsewhere: the criteria, and headings that repeat ours. */
+function prose(body: string, title: string): string {
+  const { headings, criteria, criteriaHeading } = outline(body, 0);
+  const repeated = headings.slice(0, 2).filter((heading) => [fold(title), 'description'].includes(fold(heading.title)));
+  const hidden = new Set([...criteria, ...repeated, ...(criteriaHeading ? [criteriaHeading] : [])]);
+  return applySplices(
+    body,
+    [...hidden].map(({ start, end }) => ({ start, end, text: '' })),
+  );
+}
+
+/** A task's text, and its editor. A draft lives outside this element, so nothing that happens to the file or the pane loses it. */
+@customElement('ab-body')
+export class TaskBody extends LiveElement {
+  @property({ attribute: false }) task!: { id: string; path: string; title: string; body: string };
+  @state() private failure: unknown;
+
+  private get draft(): Draft | undefined {
+    return Object.hasOwn(view.drafts, this.task.id) ? view.drafts[this.task.id] : undefined;
+  }
+
+  private setDraft(draft: Draft | undefined): void {
+    setView({ drafts: { ...view.drafts, [this.task.id]: draft } });
+    if (!draft) this.failure = undefined;
+  }
+
+  private startEditing(): void {
+    this.setDraft({ base: this.task.body, text: this.task.body });
+    focusSoon('.body-editor');
+  }
+
+  private async save({ base, text }: Draft): Promise<void> {
+    try {
+      await call('edit', { id: this.task.path, body: text, baseBody: base });
+      const { draft } = this;
+      this.setDraft(draft && draft.text !== text ? { base: text, text: draft.text } : undefined);
+      if (!this.draft) focusSoon('.detail');
+    } catch (error) {
+      this.failure = error;
+    }
+  }
+
+  private failureNotice(draft: Draft): unknown {
+    const { failure, task } = this;
+    if (!(failure instanceof BoardError && failure.code === 'stale'))
+      return failure ? notice('error', messageOf(failure)) : nothing;
+    return html`${notice(
+      'error',
+      `${failure.message} Work the file's text, below, into yours.`,
+      linkButton('Save mine over it', () => this.save({ ...draft, base: task.body })),
+    )}
+      <pre>${task.body.trim()}</pre>`;
+  }
+
+  private editor(draft: Draft): TemplateResult {
+    const onKey = (event: KeyboardEvent): unknown =>
+      isEnter(event) && (event.ctrlKey || event.metaKey) && this.save(draft);
+    const hasMoved = draft.base !== this.task.body && !this.failure;
+    return html`<textarea class="body-editor" aria-label="Text of the task, in Markdown" .value=${live(draft.text)} @keydown=${onKey}
+        @input=${(event: Event) => this.setDraft({ ...draft, text: valueOfEvent(event) })}></textarea>
+      <div role="status">${hasMoved ? notice('info', 'The file has changed since you began. Saving keeps both changes.') : this.failureNotice(draft)}</div>
+      <div class="actions">${button('Save', () => this.save(draft), 'primary')}${button('Discard', () => this.setDraft(undefined))}<span class="muted">Ctrl+Enter saves</span></div>`;
+  }
+
+  private rendered(): unknown {
+    const text = prose(this.task.body, this.task.title);
+    if (text.replace(/<!--.*?-->/g, '').trim())
+      return html`<div class="markdown" dir="auto">${renderMarkdown(text)}</div>`;
+    return linkButton('Say what and why', () => this.startEditing());
+  }
+
+  protected override render(): TemplateResult {
+    const { draft, task } = this;
+    return html`<section>
+      <div class="section-head"><h3>Description</h3>${draft ? nothing : iconButton('edit', 'Edit the text', () => this.startEditing())}</div>
+      ${draft ? this.editor(draft) : guard([task.body, task.title], () => this.rendered())}
+    </section>`;
+  }
+}

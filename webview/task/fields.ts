@@ -1,0 +1,76 @@
+import { html, type TemplateResult } from 'lit';
+import type { Stage } from '../../ext/model/stages';
+import { PRIORITIES } from '../../ext/model/vocabulary';
+import { fold } from '../../ext/model/words';
+import { editCards, moveCards } from '../state/actions';
+import { type Card, cards } from '../state/cards';
+import { type Choice, iconButton, select } from '../ui/controls';
+import '../ui/text-field';
+import { suggestTasks } from './links';
+
+const SUGGESTIONS = 20;
+
+/** Values that other tasks have. */
+function suggestValues(valuesOf: (card: Card) => readonly (string | null)[]): (typed: string) => Choice[] {
+  return (typed) => {
+    const found = new Set<string>();
+    for (const card of cards.all) {
+      for (const value of valuesOf(card)) if (value && fold(value).includes(fold(typed))) found.add(value);
+      if (found.size >= SUGGESTIONS) break;
+    }
+    return [...found].map((value) => [value, '']);
+  };
+}
+
+const row = (name: string, control: unknown): TemplateResult => html`<dt>${name}</dt><dd>${control}</dd>`;
+
+function textRow(
+  card: Card,
+  name: string,
+  field: 'points' | 'due' | 'parent' | 'sprint' | 'plan' | 'workspace',
+  placeholder = 'None',
+): TemplateResult {
+  const suggest =
+    field === 'parent'
+      ? suggestTasks(card)
+      : field === 'points' || field === 'due'
+        ? undefined
+        : suggestValues((other) => [other[field]]);
+  const save = (text: string): Promise<boolean> => editCards([card], { [field]: text });
+  return row(
+    name,
+    html`<ab-field label=${name} placeholder=${placeholder} .value=${String(card[field] ?? '')} .save=${save} .suggest=${suggest}></ab-field>`,
+  );
+}
+
+function listRow(card: Card, name: string, field: 'assignees' | 'labels'): TemplateResult {
+  const [add, remove, noun] =
+    field === 'labels' ? ['label', 'removeLabel', 'label'] : ['assignee', 'removeAssignee', 'person'];
+  const chips = card[field].map(
+    (value) =>
+      html`<span class="chip">${value}${iconButton('close', `Remove ${value}`, () => editCards([card], { [remove]: [value] }))}</span>`,
+  );
+  const save = (text: string): Promise<boolean> => editCards([card], { [add]: [text] });
+  return row(
+    name,
+    html`${chips}<ab-field label="Add a ${noun}" placeholder="Add…" .save=${save} .suggest=${suggestValues((other) => other[field])}></ab-field>`,
+  );
+}
+
+export function fields(card: Card): TemplateResult {
+  const stages = cards.stages.map(({ id, name }): Choice => [id, name]);
+  const moveTo = (id: string): unknown =>
+    moveCards([card], { stage: cards.stages.find((stage) => stage.id === id) as Stage });
+  const priorities: Choice[] = [['', 'None'], ...PRIORITIES.map((name): Choice => [name, name])];
+  return html`<dl class="fields">
+    ${row('Stage', select('Stage', cards.stageOf(card) ? stages : [[card.stage, card.stage], ...stages], card.stage, moveTo))}
+    ${row(
+      'Priority',
+      select('Priority', priorities, card.priority ?? '', (priority) => editCards([card], { priority })),
+    )}
+    ${textRow(card, 'Points', 'points')} ${textRow(card, 'Due', 'due', 'YYYY-MM-DD')}
+    ${listRow(card, 'People', 'assignees')} ${listRow(card, 'Labels', 'labels')}
+    ${textRow(card, 'Parent', 'parent')} ${textRow(card, 'Sprint', 'sprint')}
+    ${textRow(card, 'Plan', 'plan')} ${textRow(card, 'Workspace', 'workspace')}
+  </dl>`;
+}

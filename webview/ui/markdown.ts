@@ -1,0 +1,102 @@
+import { html, nothing } from 'lit';
+import type { Definition, Nodes, Parent, Table } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { gfm } from 'micromark-extension-gfm';
+import { LIMITS } from '../../ext/model/limits';
+import { icon } from './controls';
+
+/**
+ * Builds the page's elements from the syntax tree, so no text is ever parsed as HTML and nothing needs sanitising.
+ * HTML shows as typed, an image is a link, and only web and mail links are links.
+ */
+class Renderer {
+  constructor(
+    private readonly definitions: Definition[],
+    private readonly hasLinks: boolean,
+  ) {}
+
+  private children(parent: Parent): unknown[] {
+    return parent.children.map((child) => this.render(child));
+  }
+
+  private link(url: string | undefined, content: unknown): unknown {
+    if (!this.hasLinks || !/^(https?:\/\/|mailto:)/i.test(url ?? ''))
+      return html`<span title=${url ?? nothing}>${content}</span>`;
+    return html`<a href=${url} title=${url} target="_blank" rel="noopener noreferrer">${content}</a>`;
+  }
+
+  private urlOf(node: { url: string } | { identifier: string }): string | undefined {
+    return 'url' in node
+      ? node.url
+      : this.definitions.find((definition) => definition.identifier === node.identifier)?.url;
+  }
+
+  private table({ children: [head, ...rows] }: Table): unknown {
+    return html`<table tabindex="0">
+      <thead><tr>${head?.children.map((cell) => html`<th>${this.children(cell)}</th>`)}</tr></thead>
+      <tbody>${rows.map((row) => html`<tr>${row.children.map((cell) => html`<td>${this.children(cell)}</td>`)}</tr>`)}</tbody>
+    </table>`;
+  }
+
+  render(node: Nodes): unknown {
+    switch (node.type) {
+      case 'text':
+        return node.value;
+      case 'paragraph':
+        return html`<p>${this.children(node)}</p>`;
+      case 'heading':
+        return node.depth < 3 ? html`<h3>${this.children(node)}</h3>` : html`<h4>${this.children(node)}</h4>`;
+      case 'emphasis':
+        return html`<em>${this.children(node)}</em>`;
+      case 'strong':
+        return html`<strong>${this.children(node)}</strong>`;
+      case 'delete':
+        return html`<del>${this.children(node)}</del>`;
+      case 'inlineCode':
+        return html`<code>${node.value}</code>`;
+      case 'code':
+        return html`<pre><code>${node.value}</code></pre>`;
+      case 'blockquote':
+        return html`<blockquote>${this.children(node)}</blockquote>`;
+      case 'list':
+        return node.ordered
+          ? html`<ol start=${node.start ?? 1}>${this.children(node)}</ol>`
+          : html`<ul>${this.children(node)}</ul>`;
+      case 'listItem':
+        if (typeof node.checked !== 'boolean') return html`<li>${this.children(node)}</li>`;
+        return html`<li class="box">${icon(node.checked ? 'pass-filled' : 'circle-large')}<span class="unseen">${node.checked ? 'Done:' : 'Open:'}</span>${this.children(node)}</li>`;
+      case 'link':
+      case 'linkReference':
+        return this.link(this.urlOf(node), this.children(node));
+      case 'image':
+      case 'imageReference':
+        return this.link(this.urlOf(node), html`${icon('file-media')} ${node.alt || 'Image'}`);
+      case 'table':
+        return this.table(node);
+      case 'thematicBreak':
+        return html`<hr>`;
+      case 'break':
+        return html`<br>`;
+      case 'html':
+        return node.value.replace(/<!--.*?(?:-->|$)/gs, '');
+      case 'footnoteReference':
+        return html`<sup>${node.label}</sup>`;
+      default:
+        return 'children' in node ? this.children(node) : nothing;
+    }
+  }
+}
+
+/** Markdown parsers slow down or overflow on runs of marks that no real text has. */
+const isPathological = (text: string): boolean =>
+  /^(?:[ \t]{0,4}(?:>|[-*+] |\d+[.)] )){40}/m.test(text) || (text.match(/[*_[\]]/g)?.length ?? 0) > 10_000;
+
+export function renderMarkdown(text: string, { links = true } = {}): unknown {
+  if (text.length > LIMITS.renderedCharacters || isPathological(text)) return html`<pre>${text}</pre>`;
+  const root = fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+  return new Renderer(
+    root.children.filter((node) => node.type === 'definition'),
+    links,
+  ).render(root);
+}
