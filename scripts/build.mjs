@@ -32,6 +32,19 @@ const lazyLibraries = {
   },
 };
 
+/** js-yaml starts its parser state with a spread, so V8 gives it a new shape for every file and runs at half speed. Any key before the spread avoids that. */
+const steadyParserState = {
+  name: 'steady-parser-state',
+  setup(builder) {
+    builder.onLoad({ filter: /js-yaml\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        /const state = \{(?=\s*\.\.\.DEFAULT_PARSER_OPTIONS)/,
+        '$& steady: true,',
+      ),
+    }));
+  },
+};
+
 function readerVersion() {
   const hash = createHash('sha256').update(readFileSync('package.json'));
   for (const folder of ['ext/model', 'ext/store', 'ext/git']) {
@@ -84,6 +97,7 @@ await Promise.all([
       ...forNode,
       stdin: { contents: `export { ${exports} } from '${name}';`, resolveDir: '.' },
       outfile: `dist/lib/${name}.js`,
+      plugins: [steadyParserState],
       external: ['bufferutil', 'utf-8-validate'],
     }),
   ),

@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { columns } from './board/columns';
+import { columns, dropShelf } from './board/columns';
 import { helpDialog } from './board/help-dialog';
 import { taskList } from './board/list';
 import { notices, toast, welcome } from './board/notices';
@@ -34,7 +34,7 @@ export class App extends LiveElement {
     if (!info) return html`<main class="welcome">${view.connectionLost ?? spinner('Reading the board')}</main>`;
     const board = html`<div class="work" ?inert=${isNarrow && open !== undefined}>
       ${toolbar()}
-      <main>${view.adding ? quickAdd() : nothing}${notices()}${showsList() ? taskList() : columns()}${selectionBar()}</main>
+      <main>${view.adding ? quickAdd() : nothing}${notices()}${showsList() ? taskList() : columns()}${dropShelf()}${selectionBar()}</main>
     </div>`;
     return html`${info.exists ? board : welcome()}${open ? keyed(open.path, html`<ab-detail></ab-detail>`) : nothing}${openDialog()}${toast()}`;
   }

@@ -7,6 +7,7 @@ import { BoardError } from '../model/errors';
 import { type Edges, findPath, formatPath } from '../model/graph';
 import { idKey } from '../model/ids';
 import { LIMITS } from '../model/limits';
+import { oneLine } from '../model/lines';
 import { labelName, personName, type Task } from '../model/task';
 import { readPoints } from '../model/task-read';
 import type { TaskEdit } from '../model/task-write';
@@ -44,11 +45,7 @@ export interface TaskFields extends z.output<z.ZodMiniObject<typeof TASK_FIELDS>
 }
 
 export function singleLine(text: string, noun: string): string {
-  const line = text
-    .split(/[\r\n\u2028\u2029]+/)
-    .map((part) => part.trim())
-    .filter(Boolean)
-    .join(' ');
+  const line = oneLine(text);
   if (line === '') throw new BoardError('invalid', `${noun} cannot be empty.`);
   return line;
 }

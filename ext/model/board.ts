@@ -11,6 +11,11 @@ import { compareText, didYouMean, fold } from './words';
 
 const NONE: readonly never[] = [];
 
+function namesOf(written: readonly string[] = NONE, nameOf: (written: string) => string): readonly string[] {
+  const isPlain = written.length === 0 || (written.length === 1 && nameOf(written[0] as string) === written[0]);
+  return isPlain ? written : uniqueBy(written.map(nameOf), fold);
+}
+
 /** All tasks with what follows from them together: columns, order, blockers, progress and problems. Never changed once built. */
 export class Board {
   readonly stages: Stage[];
@@ -19,7 +24,8 @@ export class Board {
   readonly numericRanks: boolean;
   private readonly stagesByWriting = new Map<string, Stage>();
   private readonly unlisted: Stage[] = [];
-  private readonly byKey = new Map<string, Task[]>();
+  private readonly byKey = new Map<string, Task>();
+  private readonly duplicates = new Map<string, Task[]>();
   private readonly byPath = new Map<string, number>();
   private readonly dependencies = new Map<Task, Task[]>();
   private series: string | undefined;
@@ -33,7 +39,10 @@ export class Board {
     let numericLead = 0;
     this.tasks = files.map((file, index) => {
       const task = this.taskOf(file);
-      addTo(this.byKey, file.key, task);
+      const first = this.byKey.get(file.key);
+      if (!first) this.byKey.set(file.key, task);
+      else if (this.duplicates.has(file.key)) addTo(this.duplicates, file.key, task);
+      else this.duplicates.set(file.key, [first, task]);
       this.byPath.set(file.path, index);
       if (file.rank) numericLead += isNumeric(file.rank) ? 1 : -1;
       return task;
@@ -76,8 +85,8 @@ export class Board {
       stage: this.stageFor(file).id,
       priority: (file.priority && priorityOf(file.priority)) || null,
       points: file.points ?? null,
-      assignees: file.assignees ? uniqueBy(file.assignees.map(personName), fold) : NONE,
-      labels: file.labels ? uniqueBy(file.labels.map(labelName), fold) : NONE,
+      assignees: namesOf(file.assignees, personName),
+      labels: namesOf(file.labels, labelName),
       dependsOn: file.dependsOn ?? NONE,
       blockedBy: NONE,
       parent: file.parent ?? null,
@@ -148,12 +157,14 @@ export class Board {
 
   /** Every task with this id. On a board of `BACK-n`, `7` and `task-7` also name `BACK-7`. */
   named(id: string): readonly Task[] {
-    const key = idKey(id);
-    return this.byKey.get(key) ?? (key[0] === ' ' ? this.byKey.get(this.idSeries + key) : undefined) ?? NONE;
+    const typed = idKey(id);
+    const key = typed[0] === ' ' && !this.byKey.has(typed) ? this.idSeries + typed : typed;
+    const task = this.byKey.get(key);
+    return this.duplicates.get(key) ?? (task ? [task] : NONE);
   }
 
-  sameIdGroups(): Task[][] {
-    return this.byKey.size === this.tasks.length ? [] : [...this.byKey.values()].filter((group) => group.length > 1);
+  sameIdGroups(): Iterable<Task[]> {
+    return this.duplicates.values();
   }
 
   /** The task that a reference means: one on the board before one in the archive. */

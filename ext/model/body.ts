@@ -1,5 +1,6 @@
+import { oneLine } from './lines';
 import { type Heading, headingOf, itemEnd, type Line, markedLines } from './markdown';
-import { fold } from './words';
+import { fold, memoize } from './words';
 
 export interface Criterion {
   text: string;
@@ -26,8 +27,9 @@ export interface Outline {
 const CRITERIA_TITLES = ['acceptancecriteria', 'acceptancecriterion', 'acceptance', 'criteria', 'ac'];
 const CHECKBOX = /^([ \t]*(?:[-*+]|\d{1,9}[.)])\s*\[)([ xX\u00a0]?)\](?![(:[])\s*(?:#(\d+) +)?/;
 
-const namesCriteria = (title: string): boolean =>
-  title.length < 60 && CRITERIA_TITLES.includes(fold(title).replace(/\(.*\)|[^a-z]/g, ''));
+const namesCriteria = memoize(
+  (title) => title.length < 60 && CRITERIA_TITLES.includes(fold(title).replace(/\(.*\)|[^a-z]/g, '')),
+);
 
 /** People also write `**Acceptance criteria**` or `Acceptance criteria:` for a heading. */
 function labelOf(line: Line): Heading | undefined {
@@ -43,11 +45,7 @@ function criterionOf(text: string, line: Line): CriterionLine | undefined {
   const end = itemEnd(text, line);
   const textStart = line.start + match[0].length;
   return {
-    text: text
-      .slice(textStart, end)
-      .split(/[\r\n]+/)
-      .map((part) => part.trim())
-      .join(' '),
+    text: oneLine(text.slice(textStart, end)),
     done: match[2]?.toLowerCase() === 'x',
     start: line.start,
     end,
@@ -61,10 +59,8 @@ function criterionOf(text: string, line: Line): CriterionLine | undefined {
 export function outline(text: string, bodyStart: number): Outline {
   const result: Outline = { headings: [], criteriaHeading: undefined, criteria: [] };
   let openLevel = 0;
-  // A BOM is not the start of a line to a regular expression.
-  const scanned = bodyStart === 1 ? `\n${text.slice(1)}` : text;
-  for (const line of markedLines(scanned, bodyStart)) {
-    const heading = headingOf(scanned, line, bodyStart) ?? labelOf(line);
+  for (const line of markedLines(text, bodyStart)) {
+    const heading = headingOf(text, line, bodyStart) ?? labelOf(line);
     if (!heading) {
       const criterion = openLevel > 0 ? criterionOf(text, line) : undefined;
       if (criterion) result.criteria.push(criterion);

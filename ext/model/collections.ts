@@ -11,12 +11,12 @@ export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[
 }
 
 /** The most frequent answer of `vote`; the first to get there wins a tie. */
-export function commonest<T, V>(items: Iterable<T>, vote: (item: T) => V | undefined): V | undefined {
+export function commonest<T, V>(items: readonly T[], vote: (item: T, index: number) => V | undefined): V | undefined {
   const counts = new Map<V, number>();
   let best: V | undefined;
   let most = 0;
-  for (const item of items) {
-    const value = vote(item);
+  for (let index = 0; index < items.length && most * 2 <= items.length; index++) {
+    const value = vote(items[index] as T, index);
     if (value === undefined) continue;
     const count = (counts.get(value) ?? 0) + 1;
     counts.set(value, count);

@@ -10,20 +10,24 @@ import { slug } from './words';
 export class Conventions {
   private readonly keys = new Map<Field, string>();
 
-  constructor(private readonly board: Board) {}
+  private readonly hasOtherKeys: boolean;
+
+  constructor(private readonly board: Board) {
+    this.hasOtherKeys = board.files.some((file) => file.keys);
+  }
 
   readonly keyFor = (field: Field): string => {
     const usedFor = (file: TaskFile): string | undefined =>
       file.keys?.[field] ?? (file[field] === undefined ? undefined : field);
-    if (!this.keys.has(field)) this.keys.set(field, commonest(this.board.files, usedFor) ?? field);
+    if (!this.keys.has(field))
+      this.keys.set(field, (this.hasOtherKeys && commonest(this.board.files, usedFor)) || field);
     return this.keys.get(field) as string;
   };
 
   stage(stage: Stage): string {
     const { files, tasks, settings } = this.board;
     const used =
-      stage.spelling ??
-      commonest(files.keys(), (index) => (tasks[index]?.stage === stage.id ? files[index]?.stage : undefined));
+      stage.spelling ?? commonest(files, (file, index) => (tasks[index]?.stage === stage.id ? file.stage : undefined));
     if (used !== undefined || settings.stagesFrom === 'board') return used ?? stage.id;
     return commonest(files, (file) => (file.stage === undefined ? undefined : /^[A-Z]/.test(file.stage)))
       ? stage.name
@@ -47,13 +51,16 @@ export class Conventions {
     return commonest(this.board.files, (file) => file.assignees?.[0]?.startsWith('@')) ? '@' : '';
   }
 
+  private lastWithKey(prefix: string): TaskFile | undefined {
+    let last: TaskFile | undefined;
+    for (const file of this.board.files) if (file.key.startsWith(prefix) && (!last || file.key > last.key)) last = file;
+    return last;
+  }
+
   /** The id and path of a new task, after the pattern of the newest one. */
   newTask(number: number, title: string): { id: string; path: string } {
     const { files, idSeries } = this.board;
-    let newest: TaskFile | undefined;
-    for (const file of files) {
-      if (file.key.startsWith(`${idSeries} `) && (!newest || file.key > newest.key)) newest = file;
-    }
+    const newest = this.lastWithKey(`${idSeries} `);
     const renumber = (sample: string): string =>
       sample.replace(/[\d.]+$/, (digits) =>
         String(number).padStart(digits.startsWith('0') ? (digits.split('.')[0] as string).length : 0, '0'),
@@ -81,11 +88,13 @@ export class Conventions {
     const see = (id: string | undefined): void => {
       highest = Math.max(highest, numberInSeries(id, idSeries));
     };
-    for (const file of files) {
-      see(file.id);
-      if (file.path !== `${file.id}.md`) see(idInFileName(file.path));
-      see(file.parent);
-      file.dependsOn?.forEach(see);
+    // Keys sort as their numbers do, so only the last of each series needs reading.
+    const [own, plain] = [`${idSeries} `, ' '].map((prefix) => this.lastWithKey(prefix));
+    for (const file of [own, plain]) see(file?.id);
+    for (const { id, path, parent, dependsOn } of files) {
+      if (!(path.length === id.length + 3 && path.startsWith(id))) see(idInFileName(path));
+      see(parent);
+      dependsOn?.forEach(see);
     }
     return highest;
   }

@@ -1,3 +1,5 @@
+import { memoize } from './words';
+
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 export type DateReading = { date: string } | { code: 'ambiguous-date' | 'invalid-date'; message: string };
@@ -29,12 +31,12 @@ function candidates(text: string): (string | undefined)[] {
 }
 
 /** Reads a calendar date as `YYYY-MM-DD`. A time of day is dropped, so no time zone can shift the day. */
-export function readDate(text: string): DateReading {
+export const readDate = memoize((text: string): DateReading => {
   const [date, other] = new Set(candidates(text.trim()).filter((candidate) => candidate !== undefined));
   if (!date) return { code: 'invalid-date', message: `"${text}" is not a date. Write it as YYYY-MM-DD.` };
   if (other) return { code: 'ambiguous-date', message: `"${text}" is ambiguous. Write ${date} or ${other}.` };
   return { date };
-}
+});
 
 /** The date on the user's own calendar. */
 export function today(): string {

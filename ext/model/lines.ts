@@ -81,3 +81,12 @@ export function keepLineEndings(original: string, edited: string, eol: string): 
     .map((line) => endings.get(line)?.pop() ?? withEol(line, eol))
     .join('');
 }
+
+export function oneLine(text: string): string {
+  if (!/[\r\n\u2028\u2029]/.test(text)) return text.trim();
+  return text
+    .split(/[\r\n\u2028\u2029]/)
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join(' ');
+}

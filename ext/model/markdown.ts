@@ -7,6 +7,7 @@ export interface Line {
   text: string;
 }
 
+const MARKED = /[ \t]*(?:[-*+#`~<>=_\d]|acceptance criteria)/iy;
 const OPENS_FENCE = /^[ \t]*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})/;
 
 /**
@@ -15,11 +16,16 @@ const OPENS_FENCE = /^[ \t]*(?:[-*+] +)?(`{3,}(?=[^`]*$)|~{3,})/;
  */
 export function markedLines(text: string, from: number): Line[] {
   const lines: Line[] = [];
-  const marked = /^[ \t]*(?:[-*+#`~<>=_\d]|acceptance criteria).*/gim;
-  marked.lastIndex = from;
+  // Old Macs ended lines with a lone CR.
+  const eol = text.includes('\n') ? '\n' : '\r';
   let fence: string | undefined;
-  for (let match = marked.exec(text); match; match = marked.exec(text)) {
-    const line = { start: match.index, end: marked.lastIndex, text: match[0] };
+  for (let start = from, next = from; start < text.length; start = next) {
+    const found = text.indexOf(eol, start);
+    const end = found < 0 ? text.length : text[found - 1] === '\r' && found > start ? found - 1 : found;
+    next = found < 0 ? text.length : found + 1;
+    MARKED.lastIndex = start;
+    if (!MARKED.test(text)) continue;
+    const line = { start, end, text: text.slice(start, end) };
     const trimmed = line.text.trim();
     if (fence) {
       if (trimmed.startsWith(fence) && /^(`+|~+)$/.test(trimmed)) fence = undefined;
@@ -30,7 +36,7 @@ export function markedLines(text: string, from: number): Line[] {
     lines.push(line);
     if (trimmed.startsWith('<!--') && !trimmed.includes('-->')) {
       const close = text.indexOf('-->', line.start);
-      marked.lastIndex = close < 0 ? text.length : close;
+      next = close < 0 ? text.length : nextLineStart(text, close);
     }
   }
   return lines;

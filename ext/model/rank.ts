@@ -5,7 +5,7 @@ import { compareText } from './words';
 /** Numbers on a board that orders its tasks by number, else fractional indexes. */
 export type Rank = string | number;
 
-export const isNumeric = (rank: string): boolean => rank !== '' && Number.isFinite(Number(rank));
+export const isNumeric = (rank: string): boolean => rank !== '' && rank < ':' && Number.isFinite(Number(rank));
 
 /**
  * How a task sorts. A missing rank is a tie at one high value rather than "last", which leaves room to drop a card

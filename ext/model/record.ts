@@ -19,7 +19,7 @@ export const hasFrontmatter = (text: string): boolean => OPENING.test(text) || /
 /** The offset of git's conflict markers. A task may quote them inside a code block. */
 export function findConflict(text: string): number | undefined {
   if (!text.includes('<<<<<<<')) return undefined;
-  const lines = markedLines(text.replace(/^\ufeff/, '\n'), 0);
+  const lines = markedLines(text, text.startsWith('\ufeff') ? 1 : 0);
   const opening = lines.find((line) => /^<{7}( |$)/.test(line.text));
   return opening && /^>{7}( |$)/m.test(text.slice(opening.end)) ? opening.start : undefined;
 }

@@ -28,14 +28,19 @@ export class WordIndex {
 
   constructor(private readonly stored: SearchData = { words: [], postings: [] }) {}
 
-  get data(): SearchData {
+  private flush(): void {
     for (const [place, postings] of this.pending)
       this.stored.postings[place] = `${this.stored.postings[place] ?? ''},${postings.join()}`;
     this.pending.clear();
+  }
+
+  get data(): SearchData {
+    this.flush();
     return this.stored;
   }
 
   add(document: number, { heading, tags, body }: SearchDocument): void {
+    if (document % 1000 === 0) this.flush();
     const weights = new Map<string, number>();
     for (const word of wordsOf(body)) weights.set(word, weights.has(word) ? 1 : 0);
     for (const word of wordsOf(tags)) weights.set(word, 2);

@@ -2,7 +2,7 @@ import { outline, titleHeading } from './body';
 import { readDate } from './dates';
 import { ReadError } from './errors';
 import { fileNameOf, idInFileName, idKey } from './ids';
-import { lineEnd, lineNumber } from './lines';
+import { lineEnd, lineNumber, oneLine } from './lines';
 import { hasFrontmatter, type MarkdownRecord, readRecord } from './record';
 import type { Problem, TaskFile } from './task';
 import { type Field, fieldOf, PRIORITIES, priorityOf } from './vocabulary';
@@ -51,22 +51,19 @@ export function readPoints(text: string): number | undefined {
   return number === undefined ? undefined : Number(number.replace(',', '.'));
 }
 
-const oneLine = (text: string): string =>
-  /[\r\n]/.test(text)
-    ? text
-        .split(/[\r\n]+/)
-        .map((part) => part.trim())
-        .join(' ')
-    : text;
 const stemOf = (path: string): string => fileNameOf(path).replace(/\.md$/i, '');
 
 function namedTask(path: string, id = idInFileName(path) ?? stemOf(path), title?: string): TaskFile {
-  const stem = stemOf(path);
-  const afterId = stem
-    .slice(idInFileName(path)?.length ?? 0)
-    .replace(/[-_ ]+/g, ' ')
-    .trim();
-  return { path, id, key: idKey(id), title: title || afterId || stem };
+  const fromName = (): string => {
+    const stem = stemOf(path);
+    return (
+      stem
+        .slice(idInFileName(path)?.length ?? 0)
+        .replace(/[-_ ]+/g, ' ')
+        .trim() || stem
+    );
+  };
+  return { path, id, key: idKey(id), title: title || fromName() };
 }
 
 /** A card for a file that cannot be read. It guesses id, title and stage, so the card stays where its owner left it. */
@@ -116,7 +113,7 @@ function readFields(path: string, text: string): TaskFile {
   };
 
   const title = entries.title?.value;
-  const written = title?.kind === 'scalar' ? oneLine(title.text.trim()) : '';
+  const written = title?.kind === 'scalar' ? oneLine(title.text) : '';
   const task = namedTask(path, single('id'), written || titleHeading(body)?.title);
   for (const field of TEXT_FIELDS) task[field] = single(field);
   for (const field of LIST_FIELDS) {

@@ -77,7 +77,7 @@ const stages = invert(STAGE_WORDS);
 const kinds = invert(KIND_WORDS);
 
 /** Boards decorate names, as in `✅ Done` or `2. Doing`. */
-const bare = (name: string): string => fold(name).replace(/^(?:[\d.:)\u2190-\u2bff\ud800-\udfff]|\ufe0f)+(?=.)/, '');
+const bare = (name: string): string => fold(name).replace(/^(?:[\d.:)!\u2190-\u2bff\ud800-\udfff]|\ufe0f)+(?=.)/, '');
 
 export const fieldOf = (key: string): Meaning<Field> | undefined => keys.get(fold(key));
 

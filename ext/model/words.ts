@@ -44,12 +44,17 @@ export function titleCase(text: string): string {
   return text.replace(/[-_]+/g, ' ').replace(/(^| )[a-z]/g, (start) => start.toUpperCase());
 }
 
-/** One slip of the fingers apart, or two in a long word. Two swapped letters are one slip. */
+/** Edit distance, where two swapped letters are the likeliest slip of all. */
+function slipsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  return edits === 2 && a.length === b.length && [...a].sort().join('') === [...b].sort().join('') ? 0.9 : edits;
+}
+
+/** One slip of the fingers apart, or two in a long word. */
 export function isTypoOf(typed: string, word: string): boolean {
   const allowed = typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2;
   if (allowed === 0 || Math.abs(typed.length - word.length) > allowed) return false;
-  const edits = distance(typed, word);
-  return edits <= allowed || (edits === 2 && [...typed].sort().join('') === [...word].sort().join(''));
+  return slipsBetween(typed, word) <= allowed;
 }
 
 /** A sentence with a leading space that names the nearest choice, or nothing when none is near. */
@@ -58,7 +63,7 @@ export function didYouMean(typed: string, choices: Iterable<string>): string {
   let best: string | undefined;
   let fewest = Math.max(2, wanted.length / 3) + 0.5;
   for (const choice of choices) {
-    const edits = distance(wanted, fold(choice));
+    const edits = slipsBetween(wanted, fold(choice));
     if (edits < fewest && edits < wanted.length) [best, fewest] = [choice, edits];
   }
   return best === undefined ? '' : ` Did you mean ${best}?`;

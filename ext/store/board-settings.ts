@@ -36,7 +36,7 @@ export class BoardSettings {
     const other = others.map((path) => readBoardFile(this.location, path)).find((file) => file && !file.error);
     const source = JSON.stringify([own?.text, own?.error?.message, other?.text]);
     // The cache spares a command that only reads from loading the YAML parser.
-    this.loaded ??= loadCache<Loaded>(this.location, 'settings');
+    this.loaded ??= loadCache<Loaded>(this.location, 'settings')?.data;
     if (this.loaded?.source === source) return this.loaded.settings;
 
     let settings = other ? withOtherToolConfig(defaultSettings(), other.text) : defaultSettings();

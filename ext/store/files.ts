@@ -57,7 +57,10 @@ export function readBoardFile(location: BoardLocation, path: string, known?: Sta
       stats = target;
     }
     if (!stats.isFile()) return refuse('unreadable', 'This is not a regular file.');
-    return stats.size > LIMITS.fileBytes ? tooLarge() : decode(readFileSync(file));
+    if (stats.size > LIMITS.fileBytes) return tooLarge();
+    const text = readFileSync(file, 'utf8');
+    // Only the bytes tell a replacement character that was typed from one that stands for bad ones.
+    return text.includes('\ufffd') || text.includes('\0') ? decode(readFileSync(file)) : { text };
   } catch (error) {
     return errorCode(error) === 'ENOENT'
       ? undefined

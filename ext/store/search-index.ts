@@ -1,5 +1,5 @@
 import { readRecord } from '../model/record';
-import { type SearchData, type SearchDocument, WordIndex } from '../model/search';
+import { type SearchDocument, WordIndex } from '../model/search';
 import type { TaskFile } from '../model/task';
 import { isWorthSaving, loadCache, saveCache } from './cache';
 import { readBoardFile } from './files';
@@ -10,21 +10,21 @@ interface Stored {
   /** By document number. A file that changes is added again under a new number. */
   paths: string[];
   stamps: number[];
-  index: SearchData;
+  words: string[];
 }
 
 /** Full-text search over the task files, kept between runs and brought up to date from the task index. */
 export class SearchIndex {
-  private stored: Omit<Stored, 'index'> = { paths: [], stamps: [] };
+  private stored: Omit<Stored, 'words'> = { paths: [], stamps: [] };
   private words = new WordIndex();
   private readonly numbers = new Map<string, number>();
 
   constructor(private readonly location: BoardLocation) {
     const cached = loadCache<Stored>(location, 'search');
     if (!cached) return;
-    this.stored = cached;
-    this.words = new WordIndex(cached.index);
-    for (const [number, path] of cached.paths.entries()) this.numbers.set(path, number);
+    this.stored = cached.data;
+    this.words = new WordIndex({ words: cached.data.words, postings: cached.lines });
+    for (const [number, path] of cached.data.paths.entries()) this.numbers.set(path, number);
   }
 
   private documentOf(task: TaskFile): SearchDocument {
@@ -55,16 +55,18 @@ export class SearchIndex {
       stamps.push(unsettled ? 0 : stamp);
       if (++added % 100 === 0) await yieldToOthers();
     }
+    const { words, postings } = this.words.data;
     if (isWorthSaving(added, entries.size))
-      saveCache<Stored>(this.location, 'search', { paths, stamps, index: this.words.data });
+      saveCache<Stored>(this.location, 'search', { paths, stamps, words }, postings);
   }
 
   /** A score for the path of each task that matches. */
   async search(entries: ReadonlyMap<string, IndexEntry>, query: string): Promise<Map<string, number>> {
     await this.update(entries);
     const pathOf = (number: number): string => this.stored.paths[number] as string;
-    const isLive = (number: number): boolean =>
-      this.numbers.get(pathOf(number)) === number && entries.get(pathOf(number))?.task !== undefined;
+    const live = new Uint8Array(this.stored.paths.length);
+    for (const { path, task } of entries.values()) if (task) live[this.numbers.get(path) as number] = 1;
+    const isLive = (number: number): boolean => live[number] === 1;
     const scores = new Map<string, number>();
     for (const [number, score] of this.words.search(query, entries.size, isLive)) scores.set(pathOf(number), score);
     return scores;

@@ -5,6 +5,7 @@ import { isWorthSaving, loadCache, saveCache } from './cache';
 import { type FileText, readBoardFile } from './files';
 import type { BoardLocation } from './location';
 import { type Scan, scanBoard } from './scan';
+import { fromRow, type Row, toRow } from './task-row';
 
 export interface IndexEntry {
   path: string;
@@ -16,9 +17,15 @@ export interface IndexEntry {
   task?: TaskFile;
 }
 
+interface Stored {
+  stamps: number[];
+  /** Only the path for Markdown that is not a task. */
+  rows: (Row | string)[];
+}
+
 /** The change time cannot be set by a program, so a copied or restored file never passes for the old one. */
 const stampOf = (stats: Stats): number =>
-  stats.ctimeMs + stats.mtimeMs / 4096 + stats.size * 7.001 + (stats.ino % 65_521) * 3.003;
+  Math.round(stats.ctimeMs * 1000) + Math.round(stats.mtimeMs) + stats.size * 7 + (stats.ino % 65_521) * 3;
 
 /** File times tick every few milliseconds, or every two seconds on file systems that keep no fractions. */
 const isUnsettled = (stats: Stats): boolean =>
@@ -57,8 +64,7 @@ export class TaskIndex {
 
   /** Checks every file, and says whether anything changed. */
   async refresh(): Promise<boolean> {
-    if (!this.scan)
-      for (const entry of loadCache<IndexEntry[]>(this.location, 'tasks') ?? []) this.entries.set(entry.path, entry);
+    if (!this.scan) this.load();
     const scan = scanBoard(this.location);
     let changed = JSON.stringify(scan.problems) !== JSON.stringify(this.scan?.problems);
     this.scan = scan;
@@ -103,9 +109,23 @@ export class TaskIndex {
     return true;
   }
 
+  private load(): void {
+    const { stamps = [], rows = [] } = loadCache<Stored>(this.location, 'tasks')?.data ?? {};
+    rows.forEach((row, index) => {
+      const task = typeof row === 'string' ? undefined : fromRow(row);
+      const path = task?.path ?? (row as string);
+      this.entries.set(path, { path, stamp: stamps[index] as number, unsettled: undefined, task });
+    });
+  }
+
   save(): void {
     if (!isWorthSaving(this.unsaved, this.entries.size)) return;
-    saveCache(this.location, 'tasks', [...this.entries.values()]);
+    const entries = [...this.entries.values()].filter((entry) => !entry.unsettled);
+    const stamps = entries.map((entry) => entry.stamp);
+    saveCache<Stored>(this.location, 'tasks', {
+      stamps,
+      rows: entries.map(({ path, task }) => (task ? toRow(task) : path)),
+    });
     this.unsaved = 0;
   }
 }

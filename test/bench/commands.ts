@@ -14,15 +14,15 @@ const TARGETS = {
   firstCard: { 100: 2, 1000: 4, 10000: 10 },
 };
 
-/** What its `bin` entry runs, as for ours. */
+/** Gives its native program, which is quicker than going through the Node script in its `bin`. */
 function installBacklog() {
   const folder = scratchFolder('backlog-md');
   execFileSync('npm', ['install', '--prefix', folder, '--no-save', '--ignore-scripts', 'backlog.md@1.52.0'], {
     stdio: 'ignore',
   });
-  if (readdirSync(join(folder, 'node_modules')).length < 2)
-    throw new Error('Backlog.md has no build for this platform.');
-  return [process.execPath, join(folder, 'node_modules/.bin/backlog')];
+  const build = readdirSync(join(folder, 'node_modules')).find((name) => name.startsWith('backlog.md-'));
+  if (!build) throw new Error('Backlog.md has no build for this platform.');
+  return [join(folder, 'node_modules', build, 'backlog')];
 }
 
 /** Our arguments and Backlog.md's, for run number `n`. */

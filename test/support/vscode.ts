@@ -1,11 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Frame, Page } from 'playwright-core';
 import { root, toolsFolder } from '../../scripts/tools.mjs';
 import { ADDRESS, launchBrowser, printed } from './browser';
 import { cleanEnv, scratchFolder, writeFiles } from './scratch';
 
-export const THEMES = { light: 'Light Modern', dark: 'Dark Modern', contrast: 'Default High Contrast' };
+export const THEMES = { light: 'Light Modern', dark: 'Dark Modern', contrast: 'Dark High Contrast' };
 
 const SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -44,6 +44,12 @@ export class Window {
   async run(command: string) {
     await this.page.locator('.command-center-center').click();
     await this.pick(`>${command}`, command);
+  }
+
+  async setTheme(theme: string, frame: Frame) {
+    await this.run('Preferences: Color Theme');
+    await this.pick(theme);
+    await frame.locator(`body[data-vscode-theme-name="${theme}"]`).waitFor();
   }
 
   async pick(typed: string, label = typed) {

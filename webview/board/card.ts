@@ -9,7 +9,7 @@ import { icon } from '../ui/controls';
 const PRIORITY_ICONS: Record<Priority, string> = {
   critical: 'flame',
   high: 'arrow-up',
-  medium: 'dash',
+  medium: 'grabber',
   low: 'arrow-down',
 };
 

@@ -95,6 +95,14 @@ function swimlanes(all: Lane[]): TemplateResult {
   return html`<div class="board has-lanes"><div class="lanes">${view.isNarrow ? nothing : heads}<ab-stack .rows=${rows}></ab-stack></div></div>`;
 }
 
+/** Where stages are stacked, the one to drop on may be hundreds of rows away. */
+export function dropShelf(): unknown {
+  const board = document.querySelector('.board');
+  const lane = lanes().find(({ value }) => value === view.cursor?.lane);
+  if (!view.isDragging || !view.isNarrow || !lane || !board || board.scrollHeight <= board.clientHeight) return nothing;
+  return html`<div class="drop-shelf">${lane.cells.map((cell) => dropZone(cell, ROW_HEIGHT, cell.stage?.name))}</div>`;
+}
+
 /** Stages side by side, or stacked where the page is narrow. */
 export function columns(): TemplateResult {
   const all = lanes();

@@ -11,7 +11,7 @@ export function startDrag(event: DragEvent, cell: Cell, card: Card): void {
   dragged = { paths: some.map(({ path }) => path), lane: cell.lane };
   event.dataTransfer?.setData('application/x-agent-board', some.map(({ id }) => id).join(', '));
   if (event.dataTransfer) event.dataTransfer.effectAllowed = 'move';
-  setView({ cursor: { path: card.path, lane: cell.lane } });
+  setView({ cursor: { path: card.path, lane: cell.lane }, isDragging: true });
 }
 
 function unmark(): void {
@@ -22,6 +22,7 @@ function unmark(): void {
 export function endDrag(): void {
   dragged = undefined;
   unmark();
+  setView({ isDragging: false });
 }
 
 /** The gap nearest to the pointer, worked out from the row height because most rows are not in the page. */

@@ -36,6 +36,7 @@ export interface Toast {
 
 interface Passing {
   isNarrow: boolean;
+  isDragging: boolean;
   /** The card that the keyboard is on. A card with two labels is in two lanes. */
   cursor: { path: string; lane?: string } | undefined;
   selected: ReadonlySet<string>;
@@ -67,6 +68,7 @@ export const view: Readonly<Remembered & Passing> = {
   ...remembered,
   ...loadState<Remembered>(),
   isNarrow: narrowQuery.matches,
+  isDragging: false,
   cursor: undefined,
   selected: new Set(),
   adding: undefined,

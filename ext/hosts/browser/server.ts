@@ -65,7 +65,7 @@ export async function startServer(
         .end(body);
     };
     // The token is a folder in an asset's address, so that a style sheet's own links carry it too.
-    const asset = request.url?.startsWith(`/${token}/`) ? /\/([\w-]+\.\w+)$/.exec(request.url)?.[1] : undefined;
+    const asset = request.url?.startsWith(`/${token}/`) ? /^\/\w+\/([\w-]+\.\w+)(?:\?|$)/.exec(request.url)?.[1] : undefined;
     if (!isOurHost(request) || !(asset || hasToken(request)))
       return send(403, 'text/plain', 'Open the address that "agent-board serve" printed.\n');
     if (asset) {

@@ -80,12 +80,11 @@ export interface Column<Row> {
 export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string {
   const shown = columns
     .map((column) => {
-      const cells = rows.map((row) => {
-        const text = column.text(row);
-        return isAscii(text) ? text : safeLine(text.normalize());
-      });
-      const widest = cells.reduce((most, cell) => Math.max(most, widthOf(cell)), 0);
-      return { ...column, cells, isEmpty: widest === 0, width: Math.max(widest, column.title.length) };
+      const texts = rows.map(column.text);
+      const isPlain = isAscii(texts.join(''));
+      const cells = isPlain ? texts : texts.map((text) => safeLine(text.normalize()));
+      const widest = cells.reduce((most, cell) => Math.max(most, isPlain ? cell.length : widthOf(cell)), 0);
+      return { ...column, cells, isPlain, isEmpty: widest === 0, width: Math.max(widest, column.title.length) };
     })
     .filter((column) => !column.isEmpty);
 
@@ -111,10 +110,11 @@ export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string
     ),
   ];
   rows.forEach((row, index) => {
-    let line = '';
-    for (const column of shown)
-      line += `${paint(isTerminal ? column.colour?.(row) : undefined, fit(column.cells[index] as string, column.width))}  `;
-    lines.push(line.trimEnd());
+    const cells = shown.map(({ cells: { [index]: text = '' }, isPlain, width, colour }) => {
+      const fitted = isPlain && text.length <= width ? text.padEnd(width) : fit(text, width);
+      return isTerminal ? paint(colour?.(row), fitted) : fitted;
+    });
+    lines.push(cells.join('  ').trimEnd());
   });
   return lines.join('\n');
 }

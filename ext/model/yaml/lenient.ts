@@ -65,5 +65,6 @@ export function maskTypedYaml(yaml: string): Masked {
     text += maskLine(line);
     offset += line.length;
   }
-  return { text, blanked };
+  // A closing bracket at the start of a line, as in JSON.
+  return { text: text.replace(/\r?\n(?=[\]}])/g, (eol) => ' '.repeat(eol.length)), blanked };
 }

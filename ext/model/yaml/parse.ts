@@ -158,7 +158,8 @@ class TreeBuilder {
 
 /** Reads the mapping in `text` between two offsets: as YAML if it is valid, else as a person would mean it. */
 export function parseYaml(text: string, start = text.startsWith('\ufeff') ? 1 : 0, end = text.length): YamlDocument {
-  const yaml = text.slice(start, end);
+  // A copy: values cut from a mere slice would keep the whole file in memory.
+  const yaml = ` ${text.slice(start, end)}`.slice(1);
   const build = (masked: Masked): YamlDocument => {
     const builder = new TreeBuilder(yaml, masked, start);
     return { root: builder.root(), unquoted: builder.unquoted };
