@@ -7,15 +7,26 @@ import { build, context } from 'esbuild';
 const isWatching = process.argv.includes('--watch');
 process.chdir(join(import.meta.dirname, '..'));
 
-/** Libraries that most commands never call, with the names that we import from each. */
-const LAZY_LIBRARIES = {
-  'js-yaml': ['parseEvents', 'getScalarValue'],
-  'simple-git': ['simpleGit'],
-  'node-diff3': ['diff3Merge'],
-  'fastest-levenshtein': ['distance'],
-  'get-east-asian-width': ['eastAsianWidth'],
-  ws: ['WebSocketServer'],
-};
+const sources = readdirSync('ext', { recursive: true })
+  .filter((name) => name.endsWith('.ts'))
+  .sort()
+  .map((name) => readFileSync(join('ext', name), 'utf8'))
+  .join('\n');
+
+function namesImportedFrom(library) {
+  const lists = [...sources.matchAll(new RegExp(`import \\{([^}]*)\\} from '${library}'`, 'g'))];
+  return [...new Set(lists.flatMap(([, list]) => list.split(',').map((name) => name.trim())))].filter((name) =>
+    /^\w+$/.test(name),
+  );
+}
+
+/** Libraries that most commands never call. */
+const LAZY_LIBRARIES = Object.fromEntries(
+  ['js-yaml', 'simple-git', 'node-diff3', 'fastest-levenshtein', 'get-east-asian-width', 'ws'].map((name) => [
+    name,
+    namesImportedFrom(name),
+  ]),
+);
 
 /** Puts each of them in a file of its own that loads at first use, since Node takes a millisecond per 40 KB to start. */
 const lazyLibraries = {
@@ -45,14 +56,11 @@ const steadyParserState = {
   },
 };
 
-function readerVersion() {
-  const hash = createHash('sha256').update(readFileSync('package.json'));
-  for (const folder of ['ext/model', 'ext/store', 'ext/git']) {
-    for (const name of readdirSync(folder, { recursive: true }).sort())
-      if (name.endsWith('.ts')) hash.update(readFileSync(join(folder, name)));
-  }
-  return hash.digest('hex').slice(0, 16);
-}
+const readerVersion = createHash('sha256')
+  .update(readFileSync('package.json'))
+  .update(sources)
+  .digest('hex')
+  .slice(0, 16);
 
 const common = {
   bundle: true,
@@ -66,7 +74,7 @@ const host = {
   ...forNode,
   plugins: [lazyLibraries],
   define: {
-    'process.env.AGENT_BOARD_READER_VERSION': JSON.stringify(isWatching ? String(Date.now()) : readerVersion()),
+    'process.env.AGENT_BOARD_READER_VERSION': JSON.stringify(isWatching ? String(Date.now()) : readerVersion),
     'import.meta.url': 'moduleUrl',
   },
 };

@@ -7,6 +7,8 @@ import { taskList } from './board/list';
 import { notices, toast, welcome } from './board/notices';
 import { quickAdd } from './board/quick-add';
 import { selectionBar } from './board/selection-bar';
+import { patchDialog } from './git/git-dialog';
+import { reviewBar } from './git/review';
 import './board/stage-dialog';
 import { toolbar } from './board/toolbar';
 import { cards } from './state/cards';
@@ -19,10 +21,9 @@ import { spinner } from './ui/toolkit';
 function openDialog(): unknown {
   const { dialog } = view;
   if (!dialog) return nothing;
-  return keyed(
-    dialog,
-    dialog.kind === 'help' ? helpDialog() : html`<ab-stage-dialog .stageId=${dialog.id}></ab-stage-dialog>`,
-  );
+  if (dialog.kind === 'stage') return keyed(dialog, html`<ab-stage-dialog .stageId=${dialog.id}></ab-stage-dialog>`);
+  if (dialog.kind === 'patch') return keyed(dialog, patchDialog(dialog.title, dialog.patch));
+  return keyed(dialog, dialog.kind === 'help' ? helpDialog() : html`<ab-git-dialog></ab-git-dialog>`);
 }
 
 @customElement('ab-app')
@@ -34,7 +35,7 @@ export class App extends LiveElement {
     if (!info) return html`<main class="welcome">${view.connectionLost ?? spinner('Reading the board')}</main>`;
     const board = html`<div class="work" ?inert=${isNarrow && open !== undefined}>
       ${toolbar()}
-      <main>${view.adding ? quickAdd() : nothing}${notices()}${showsList() ? taskList() : columns()}${dropShelf()}${selectionBar()}</main>
+      <main>${view.adding ? quickAdd() : nothing}${reviewBar()}${notices()}${showsList() ? taskList() : columns()}${dropShelf()}${selectionBar()}</main>
     </div>`;
     return html`${info.exists ? board : welcome()}${open ? keyed(open.path, html`<ab-detail></ab-detail>`) : nothing}${openDialog()}${toast()}`;
   }

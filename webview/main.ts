@@ -3,38 +3,61 @@ import './styles/base.css';
 import './styles/board.css';
 import './styles/card.css';
 import './styles/detail.css';
-import type { HostMessage, Intent } from '../ext/hosts/session/protocol';
+import './styles/git.css';
+import type { Changes, HostMessage, Intent } from '../ext/hosts/session/protocol';
 import { App } from './app';
 import { revealCursor } from './board/cursor';
 import { onKeyDown } from './board/keyboard';
 import { startAdding } from './board/quick-add';
 import { connect, sayHello, surface } from './host';
-import { openTask } from './state/actions';
+import { openTask, showToast } from './state/actions';
 import { cards } from './state/cards';
 import { followFilter } from './state/full-text';
+import { followReview, startReview } from './state/review';
 import { setView, view } from './state/view';
 
 function follow(intent: Intent): void {
   if (intent.action === 'add') startAdding();
-  const card = intent.action === 'show' ? cards.at(intent.path) : undefined;
-  if (card) {
-    openTask(card);
-    revealCursor();
-  }
+  if (intent.action === 'review') startReview(intent.base);
+  if (intent.action !== 'show') return;
+  const card = cards.at(intent.path);
+  if (!card) return;
+  openTask(card);
+  revealCursor();
+  if (!intent.withHistory) return;
+  setView({ showsHistory: true });
+  setTimeout(() => document.querySelector('ab-history')?.scrollIntoView(), 300);
+}
+
+function takeChanges(changes: Changes): void {
+  const isAnotherBoard = cards.info && cards.info.folder !== changes.info.folder;
+  if (isAnotherBoard)
+    setView({
+      open: undefined,
+      cursor: undefined,
+      selected: new Set(),
+      review: undefined,
+      git: undefined,
+      history: {},
+    });
+  if (!cards.receive(changes)) sayHello();
+  if (view.connectionLost) setView({ connectionLost: undefined });
+  if (surface === 'browser') document.title = `${changes.info.name} · Agent Board`;
 }
 
 function receive(message: HostMessage): void {
-  if (message.kind === 'reply') setView({ history: { undo: message.undo, redo: message.redo } });
+  if (message.kind === 'changes') takeChanges(message);
+  else if (message.kind === 'git') setView({ git: message.state });
   else if (message.kind === 'intent') follow(message);
   else if (message.kind === 'unavailable') setView({ connectionLost: message.reason });
-  else if (message.kind === 'changes') {
-    if (!cards.receive(message)) sayHello();
-    if (view.connectionLost) setView({ connectionLost: undefined });
-    if (surface === 'browser') document.title = `${message.info.name} · Agent Board`;
+  else {
+    setView({ history: { undo: message.undo, redo: message.redo } });
+    if (message.warnings?.length) showToast({ text: message.warnings.join('\n'), isError: true });
   }
 }
 
 connect(receive, (connectionLost) => setView({ connectionLost }));
 followFilter();
+followReview();
 document.addEventListener('keydown', onKeyDown);
 document.body.append(new App());

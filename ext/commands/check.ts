@@ -10,7 +10,10 @@ const inFileOrder = (problems: Problem[]): Problem[] =>
 export const check = defineCommand({
   summary: 'Report what is wrong with the files. Exits with 1 while an error remains',
   effect: 'write',
-  input: { fix: optional(z.boolean(), 'Mend what has only one meaning: values that YAML wants in quotes') },
+  input: {
+    fix: optional(z.boolean(), 'Mend what has only one meaning: values that YAML wants in quotes'),
+    github: optional(z.boolean(), 'Print annotations for GitHub Actions'),
+  },
   cli: { examples: ['check', 'check --fix'] },
   async run({ fix }, context): Promise<{ problems: Problem[]; fixed?: string[] }> {
     if (!fix) return { problems: inFileOrder((await context.store.read()).problems) };

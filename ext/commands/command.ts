@@ -9,12 +9,19 @@ export interface Context {
   store: MarkdownStateManager;
   /** Present where a person has a board open. */
   history?: UndoHistory;
+  /** The folder that holds the bundled CLI. */
+  programFolder: string;
+  /** Folders in which the user has told the host to look for repositories. */
+  hostFolders?: readonly string[];
+  /** Tells the user of something that did not stop the command. */
+  warn?(message: string): void;
 }
 
 /** One operation. The screens' messages, the command line and the reference docs all derive from this. */
 export interface Command<Shape extends z.core.$ZodShape = z.core.$ZodShape, Result = unknown> {
   summary: string;
-  effect: 'read' | 'write' | 'execute';
+  /** `execute` runs git and its hooks. `approve` is for a person alone. */
+  effect: 'read' | 'write' | 'execute' | 'approve';
   input: Shape;
   /** Present for an operation that is a subcommand of the CLI. */
   cli?: { positional?: (keyof Shape & string)[]; examples: string[] };

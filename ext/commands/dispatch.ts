@@ -26,5 +26,12 @@ export async function dispatch(message: unknown, context: Context): Promise<unkn
       'usage',
       input.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`).join('\n'),
     );
-  return command.run(input.data, context);
+  const { store } = context;
+  const writesBefore = store.writeCount;
+  const result = await command.run(input.data, context);
+  if (command.effect === 'write' && store.writeCount > writesBefore && store.settings.read().git.autoCommit) {
+    const { commit, commitOrWarn } = await import('./git/commit');
+    await commitOrWarn(context, () => commit.run({}, context));
+  }
+  return result;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { BoardError } from '../model/errors';
 import { withEol } from '../model/lines';
-import { mergeText } from '../model/merge-text';
+import { mergeText } from '../model/merge/text';
 import { readRecord } from '../model/record';
 import type { Task } from '../model/task';
 import { editTask } from '../model/task-write';

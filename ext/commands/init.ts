@@ -1,16 +1,29 @@
 import * as z from 'zod/mini';
 import { SETTINGS_FILE } from '../model/settings';
 import { newSettings } from '../model/settings-write';
+import { BoardRepository } from '../store/versions/board-repository';
 import { defineCommand, optional } from './command';
+import { addWorkflow } from './git/github-workflow';
+import { installMergeDriver } from './git/merge-driver';
 
 const IGNORED = 'local/\n*.agent-board-tmp\n';
 
 export const init = defineCommand({
   summary: 'Create a board. Files that are already there stay as they are',
   effect: 'write',
-  input: { name: optional(z.string(), "The board's name (default: the project folder's)") },
-  cli: { examples: ['init', 'init --name "Website relaunch"'] },
-  async run({ name }, { store }) {
+  input: {
+    name: optional(z.string(), "The board's name (default: the project folder's)"),
+    github: optional(z.boolean(), 'Add a GitHub workflow that checks the board and comments on plan changes'),
+    mergeDriver: optional(z.boolean(), "Make git merge this clone's tasks by field"),
+  },
+  cli: { examples: ['init', 'init --name "Website relaunch"', 'init --merge-driver', 'init --github'] },
+  async run({ name, github, mergeDriver }, { store, programFolder }) {
+    const repository = github || mergeDriver ? new BoardRepository(store) : undefined;
+    const workflow = repository && github ? addWorkflow(repository, programFolder) : [];
+    if (repository && mergeDriver) await installMergeDriver(repository, programFolder);
+    const outcome = { folder: store.location.folder, workflow, mergeDriver: Boolean(mergeDriver) };
+    if (repository && store.exists) return { ...outcome, created: [] };
+
     const { changes } = await store.change(
       (transaction) => {
         const { settings, stages } = transaction.board;
@@ -20,6 +33,6 @@ export const init = defineCommand({
       },
       { creates: true },
     );
-    return { folder: store.location.folder, created: changes.map((change) => change.path) };
+    return { ...outcome, created: changes.map((change) => change.path) };
   },
 });

@@ -1,11 +1,23 @@
 import * as z from 'zod/mini';
 import type { Board } from '../model/board';
-import { BoardError } from '../model/errors';
+import { BoardError, messageOf } from '../model/errors';
 import { type Filter, parseFilter } from '../model/filter';
-import { defineCommand, optional } from './command';
+import { type Context, defineCommand, optional } from './command';
 
-export function checkedFilter(query: string, board: Board): Filter {
-  const filter = parseFilter(query, board.stages);
+/** The paths of tasks that have advanced on another branch. Where git cannot tell, the files alone decide. */
+async function takenElsewhere(board: Board, context: Context): Promise<Record<string, unknown>> {
+  try {
+    return (await (await import('./git/branches')).readBranchStatus(context, board)).advanced;
+  } catch (error) {
+    context.warn?.(`Other branches were not looked at. ${messageOf(error)}`);
+    return {};
+  }
+}
+
+export async function checkedFilter(query: string, board: Board, context: Context): Promise<Filter> {
+  const filter = parseFilter(query, board.stages, {
+    taken: /is:ready/i.test(query) ? await takenElsewhere(board, context) : {},
+  });
   if (filter.mistakes.length > 0) throw new BoardError('invalid', filter.mistakes.join('\n'));
   return filter;
 }
@@ -18,21 +30,17 @@ export const list = defineCommand({
       z.string(),
       'Words in the id, title or labels, and @person, #label, !priority, stage:…, is:blocked',
     ),
-    ready: optional(z.boolean(), 'Only tasks that are not started and not blocked'),
+    ready: optional(z.boolean(), 'Only tasks that are not blocked, and not started here or on an unmerged branch'),
     all: optional(z.boolean(), 'Include the archive'),
   },
   cli: { positional: ['filter'], examples: ['list', 'list "@ana #auth is:open"', 'list --ready --json'] },
-  async run({ filter: query = '', ready, all }, { store }) {
-    const board = await store.read();
-    const filter = checkedFilter(query, board);
+  async run({ filter: query = '', ready, all }, context) {
+    const board = await context.store.read();
+    const filter = await checkedFilter(ready ? `${query} is:ready` : query, board, context);
     const withArchive = all || filter.wantsArchive;
     return board.sort(
       board.tasks.filter(
-        (task) =>
-          (withArchive || !task.archived) &&
-          (!ready || task.ready) &&
-          filter.matchesFields(task) &&
-          filter.matchesWords(task),
+        (task) => (withArchive || !task.archived) && filter.matchesFields(task) && filter.matchesWords(task),
       ),
     );
   },

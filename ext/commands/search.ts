@@ -14,9 +14,10 @@ export const search = defineCommand({
     limit: optional(z.int().check(z.minimum(1)), 'The most tasks to give'),
   },
   cli: { positional: ['text'], examples: ['search "rate limit"', 'search "lgoin is:open" --limit 5'] },
-  async run({ text, all, limit }, { store }): Promise<Task[]> {
+  async run({ text, all, limit }, context): Promise<Task[]> {
+    const { store } = context;
     const board = await store.read();
-    const filter = checkedFilter(text, board);
+    const filter = await checkedFilter(text, board, context);
     const isWanted = (task: Task): boolean =>
       (all || filter.wantsArchive || !task.archived) && filter.matchesFields(task);
     if (wordsOf(filter.text).length === 0)

@@ -16,13 +16,22 @@ export interface RunOptions {
 /** These point git at another repository or index when we run inside a hook or a merge driver. */
 const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS)$/;
 
+let refusal: () => string | undefined = () => undefined;
+
+/** Lets a host forbid git, which runs programs that a repository's own configuration names. */
+export function guardGit(reasonToRefuse: () => string | undefined): void {
+  refusal = reasonToRefuse;
+}
+
 /** Runs git with no shell and never throws for its exit code. */
 export async function tryGit(cwd: string, args: string[], { input, env }: RunOptions = {}): Promise<GitResult> {
+  const reason = refusal();
+  if (reason) throw new BoardError('git', reason);
   // The user's own environment is theirs: identity, ssh and signing must work as in their terminal.
   const variables = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATION_VARIABLES.test(name))),
     GIT_OPTIONAL_LOCKS: '0',
-    GIT_TERMINAL_PROMPT: process.stdin.isTTY ? '1' : '0',
+    GIT_TERMINAL_PROMPT: args[0] === 'push' && process.stdin.isTTY ? '1' : '0',
     LANGUAGE: 'en',
     ...env,
   };

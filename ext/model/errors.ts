@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'cycle'
   | 'unreadable'
   | 'stale'
+  | 'conflict'
   | 'locked'
   | 'io'
   | 'git';

@@ -52,13 +52,19 @@ function holdsWord(task: Task, word: string): boolean {
   return haystack.includes(word);
 }
 
-/** `prefixes` lets `@an` match `ana`, for a filter that is applied while it is typed. */
-export function parseFilter(query: string, stages: readonly Stage[], { prefixes = false } = {}): Filter {
+export interface FilterOptions {
+  /** Lets `@an` match `ana`, for a filter that is applied while it is typed. */
+  prefixes?: boolean;
+  /** By path, the tasks that are not ready because another branch has them further along. */
+  taken?: Readonly<Record<string, unknown>>;
+}
+
+export function parseFilter(query: string, stages: readonly Stage[], { prefixes, taken }: FilterOptions = {}): Filter {
   const kinds = new Map(stages.map((stage) => [stage.id, stage.kind]));
   const isOpen: Test = (task) => !isFinished(kinds.get(task.stage) ?? 'active');
   const states: Record<string, Test> = {
     blocked: (task) => task.blockedBy.length > 0 && isOpen(task),
-    ready: (task) => task.ready,
+    ready: (task) => task.ready && !taken?.[task.path],
     open: isOpen,
     done: (task) => kinds.get(task.stage) === 'done',
     archived: (task) => task.archived,

@@ -5,6 +5,8 @@ export const LIMITS = {
   yamlDepth: 50,
   folderDepth: 16,
   taskFiles: 200_000,
+  tasksChangedOnBranch: 1000,
+  commitsScanned: 200_000,
   titleCharacters: 1000,
   renderedCharacters: 256 * 1024,
 } as const;

@@ -56,3 +56,7 @@ export function arrangeStages(listed: readonly Stage[], found: readonly Stage[])
   }
   return stages;
 }
+
+/** Finished work only ever grows, so the board-wide limit is not about it. */
+export const limitOf = (stage: Stage, boardWide: number | null): number | null =>
+  stage.limit ?? (isFinished(stage.kind) ? null : boardWide);

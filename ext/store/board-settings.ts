@@ -8,7 +8,7 @@ import {
   withSettingsError,
 } from '../model/settings';
 import { loadCache, saveCache } from './cache';
-import { readBoardFile } from './files';
+import { type FileText, readBoardFile } from './files';
 import type { BoardLocation } from './location';
 import type { Transaction } from './transaction';
 
@@ -16,6 +16,16 @@ interface Loaded {
   /** The text that the settings were read from. */
   source: string;
   settings: Settings;
+}
+
+/** `board.yaml`, laid over another tool's `config.yml`. */
+export function settingsFrom(own: FileText | undefined, other: FileText | undefined): Settings {
+  const fallback = other ? withOtherToolConfig(defaultSettings(), other.text) : defaultSettings();
+  return !own
+    ? fallback
+    : own.error
+      ? withSettingsError(fallback, own.text, own.error)
+      : readSettings(own.text, fallback);
 }
 
 /** Reads and writes `board.yaml`. */
@@ -39,8 +49,7 @@ export class BoardSettings {
     this.loaded ??= loadCache<Loaded>(this.location, 'settings')?.data;
     if (this.loaded?.source === source) return this.loaded.settings;
 
-    let settings = other ? withOtherToolConfig(defaultSettings(), other.text) : defaultSettings();
-    if (own) settings = own.error ? withSettingsError(settings, own.text, own.error) : readSettings(own.text, settings);
+    const settings = settingsFrom(own, other);
     this.loaded = { source, settings };
     if (own ?? other) saveCache(this.location, 'settings', this.loaded);
     return settings;

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Board } from '../model/board';
 import { BoardError } from '../model/errors';
 import { fileNameOf } from '../model/ids';
@@ -23,6 +24,8 @@ export class MarkdownStateManager {
   readonly settings: BoardSettings;
   /** Set by a watcher, which spares each read from checking every file. */
   isWatched = false;
+  /** Goes up with each change that wrote something. */
+  writeCount = 0;
   private readonly index: TaskIndex;
   private searchIndex: SearchIndex | undefined;
   private board: Board | undefined;
@@ -110,6 +113,16 @@ export class MarkdownStateManager {
     });
   }
 
+  /** One git action at a time. This is not the board's lock, so a hook may still change the board. */
+  async inGitTurn<T>(work: () => Promise<T>): Promise<T> {
+    this.requireBoard();
+    try {
+      return await withLock(join(this.location.sharedFolder, 'git'), work);
+    } finally {
+      if (this.isWatched) await this.refresh();
+    }
+  }
+
   /** Locks, reads again, lets `work` gather its changes, and writes them atomically. */
   change<T>(work: (transaction: Transaction) => T | Promise<T>, { creates = false } = {}): Promise<Committed<T>> {
     return this.inTurn(async () => {
@@ -120,6 +133,7 @@ export class MarkdownStateManager {
         await transaction.commit();
         return [outcome, transaction.changes] as const;
       });
+      if (changes.length > 0) this.writeCount++;
       const paths = changes.flatMap((change) =>
         'movedFrom' in change ? [change.movedFrom, change.path] : change.path,
       );

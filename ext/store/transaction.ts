@@ -77,10 +77,15 @@ export class Transaction {
     this.changes.push({ path, before, after });
   }
 
+  /** Saves what an editor holds, for a file that is about to move or to be read by git. */
+  saveUnsaved(path: string): void {
+    const unsaved = this.editors?.textOf(this.location.absolute(path));
+    if (unsaved !== undefined) this.changes.push({ path, before: unsaved, after: unsaved });
+  }
+
   /** Moves a file to `wanted`, or beside it if that name is taken. Gives the path that it gets. */
   move(from: string, wanted: string): string {
-    const unsaved = this.editors?.textOf(this.location.absolute(from));
-    if (unsaved !== undefined) this.changes.push({ path: from, before: unsaved, after: unsaved });
+    this.saveUnsaved(from);
     let path = wanted;
     for (let copy = 2; this.exists(path); copy++) path = wanted.replace(/(?=\.md$)/i, `-${copy}`);
     this.staged.set(path, '').set(from, undefined);

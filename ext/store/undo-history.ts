@@ -1,5 +1,5 @@
 import { BoardError } from '../model/errors';
-import { mergeText } from '../model/merge-text';
+import { mergeText } from '../model/merge/text';
 import { type FileChange, reverse, type Transaction } from './transaction';
 
 export interface Step {

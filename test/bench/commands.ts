@@ -55,7 +55,7 @@ const freePort = () =>
   });
 
 /** From starting the server's process to a card on screen, in a browser that is already open. */
-async function timeFirstCard(browser, cwd: string, command: string[], isOurs: boolean) {
+export async function timeFirstCard(browser, cwd: string, command: string[], isOurs: boolean) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const port = await freePort();
   const start = performance.now();

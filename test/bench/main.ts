@@ -1,8 +1,9 @@
-// npm run bench -- [commands] [page] [--sizes 100,1000] [--seed 2]
+// npm run bench -- [commands] [git] [page] [--sizes 100,1000] [--seed 2]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { removeScratch } from '../support/scratch';
 import { benchCommands } from './commands';
+import { benchGit } from './git';
 import { benchPage } from './page';
 import { sample, timeProcess } from './timing';
 
@@ -15,6 +16,7 @@ const seed = Number(values.seed);
 
 const PARTS = {
   commands: () => benchCommands(sizes, seed),
+  git: () => benchGit(Math.max(...sizes), seed),
   page: () => benchPage(Math.max(...sizes), seed),
 };
 

@@ -7,6 +7,7 @@ import { makeBoard } from '../bench/make-board';
 import { ADDRESS, card, idsIn, lacks, launchBrowser, printed, seriousFindings, stage } from '../support/browser';
 import { Project, taskText } from '../support/project';
 import { sampleProject } from '../support/sample';
+import { gitSucceeds, team } from '../support/team';
 
 async function serve(project: Project) {
   const server = project.spawn(['serve', '--no-open']);
@@ -267,6 +268,59 @@ describe.skipIf(lacks('chromium'))('the board in a browser', () => {
     ]);
     await card(page, 'TASK-2').click();
     await page.locator('div.markdown').getByText('deep').waitFor();
+  });
+
+  test('takes a task from start to merge, and offers the move for one merged elsewhere', async () => {
+    const { ana, bo } = await team();
+    const page = await open(bo);
+    const click = (label: string) => page.locator('.detail').getByText(label, { exact: true }).click();
+    await card(page, 'TASK-2').click();
+    await click('Start in a worktree');
+    await card(page, 'TASK-2').getByText('In Progress on task/TASK-2-export').waitFor();
+    await click('.tasks/TASK-2.md');
+    await page.locator('.patch').getByText('+stage: in-progress').waitFor();
+    await press(page, 'Escape');
+    await click('Finish');
+    await click('Push for a pull request');
+    await expect.poll(() => bo.git('ls-remote', 'origin')).toContain('task/TASK-2-export');
+    expect(await seriousFindings(page)).toEqual([]);
+
+    ana.git('fetch');
+    ana.git('merge', '--no-ff', 'origin/task/TASK-2-export');
+    ana.git('push');
+    bo.git('pull');
+    await card(page, 'TASK-2').getByText('Merged: move to done').waitFor();
+    await click('Move to Done');
+    await click('Remove the branch');
+    await expect.poll(() => bo.git('branch')).toBe('* main');
+
+    await card(page, 'TASK-3').click();
+    await click('Start');
+    await page.locator('.notices').getByText('TASK-3 Search').waitFor();
+    await click('Merge');
+    await expect.poll(() => idsIn(page, 'done')).toEqual(['TASK-2', 'TASK-3']);
+  });
+
+  test('keeps both of two tasks with one id, and switches repository after approval', async () => {
+    const { ana, bo } = await team();
+    for (const [project, title] of [
+      [ana, 'Hers'],
+      [bo, 'His'],
+    ] as const)
+      await project.call('add', { title }).then(() => project.commitAll());
+    ana.git('push');
+    gitSucceeds(bo, 'pull', '--no-rebase');
+    bo.write({ 'board.yaml': `workspaces: ['${ana.root}']` });
+    const page = await open(bo);
+    await card(page, 'TASK-4').click();
+    await page.getByText('Keep both').click();
+    await card(page, 'TASK-5').getByText('His').waitFor();
+
+    await page.getByLabel('Git and repositories').click();
+    await page.getByText('Approve /').click();
+    expect(await seriousFindings(page)).toEqual([]);
+    await page.getByRole('button', { name: /^shop/ }).click();
+    await expect.poll(() => idsIn(page, 'todo')).toEqual(['TASK-1', 'TASK-2', 'TASK-3', 'TASK-4']);
   });
 
   test('a large board puts few cards in the page, and the last is reachable', async () => {

@@ -3,6 +3,7 @@ import { card, idsIn, lacks, seriousFindings, stage } from '../support/browser';
 import { Project, taskText } from '../support/project';
 import { sampleProject } from '../support/sample';
 import { writeFiles } from '../support/scratch';
+import { committedProject, gitSucceeds, statusOf, subjects, team } from '../support/team';
 import { startVsCode, THEMES } from '../support/vscode';
 
 describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS Code', () => {
@@ -72,5 +73,58 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
     await expect
       .poll(() => project.read('../backlog/tasks/task-1 - Theirs.md'))
       .toBe(`${text.replace('To Do', 'Done')} unsaved`);
+  });
+
+  test('a task is started, committed, reviewed, and its conflict resolved', async () => {
+    const { ana, bo } = await team();
+    const window = await code.open(bo.root);
+    const tab = await window.tab();
+    await card(tab, 'TASK-2').click();
+    await tab.getByText('Start', { exact: true }).click();
+    await window.page.locator('.statusbar-item', { hasText: 'TASK-2 Export' }).waitFor();
+    expect(bo.git('branch', '--show-current')).toBe('task/TASK-2-export');
+
+    await tab.getByRole('textbox', { name: 'Points' }).fill('5');
+    await window.page.keyboard.press('Enter');
+    await expect.poll(() => statusOf(bo)).toBe(' M .tasks/TASK-2.md');
+    await window.run('Agent Board: Commit Board');
+    await expect.poll(() => subjects(bo)[0]).toBe('Edit TASK-2');
+    await card(tab, 'TASK-2').getByText('↑2 ↓0').waitFor();
+
+    await window.run('Agent Board: Review Plan Changes');
+    await window.pick('main');
+    await tab.getByText('1 changed. Total points +5.').waitFor();
+    expect(await tab.locator('[data-task-id]').allInnerTexts()).toEqual([
+      expect.stringContaining('todo → in-progress'),
+    ]);
+    await tab.getByLabel('End the review').click();
+
+    await ana.call('edit', { id: '2', points: 8, label: ['csv'] });
+    ana.commitAll().git('push');
+    expect(gitSucceeds(bo, 'pull', '--no-rebase', 'origin', 'main')).toBe(false);
+    await tab.getByText('Pick in TASK-2').click();
+    await tab.getByRole('button', { name: /Take from origin\/main\s*8/ }).click();
+    await expect.poll(() => statusOf(bo)).toBe('M  .tasks/TASK-2.md');
+    expect(await bo.call('show', { id: '2' })).toMatchObject({ points: 8, labels: ['csv'], stage: 'in-progress' });
+
+    bo.commitAll('Merge main');
+    await tab.getByRole('button', { name: 'History' }).click();
+    await tab.locator('.history').getByText('points none → 5').waitFor();
+    await tab.getByRole('button', { name: '.tasks/TASK-2.md' }).click();
+    await window.page.locator('.monaco-diff-editor .view-line', { hasText: 'in-progress' }).first().waitFor();
+  });
+
+  test('another repository is approved and switched to from the palette', async () => {
+    const other = await sampleProject();
+    const project = await committedProject(`workspaces: ['${other.commitAll().root}']\n`);
+    const window = await code.open(project.root);
+    const sidebar = await window.sidebar();
+    await window.run('Agent Board: Switch Repository');
+    await window.pick('Approve');
+    await window.page
+      .locator('.quick-input-list .monaco-list-row', { hasText: other.root })
+      .filter({ hasNotText: 'Approve' })
+      .click();
+    await card(sidebar, 'TASK-3').getByText('Limit login attempts').waitFor();
   });
 });

@@ -1,6 +1,6 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { dispatch } from '../../ext/commands/dispatch';
 import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
 import { UndoHistory } from '../../ext/store/undo-history';
@@ -15,6 +15,7 @@ export const taskText = (frontmatter: string, body = '') => `---\n${frontmatter}
 /** A scratch folder with a board, driven in this process (`call`) or through the built CLI (`cli`). */
 export class Project {
   readonly folder: string;
+  readonly warnings: string[] = [];
   readonly history = new UndoHistory();
 
   constructor(
@@ -43,7 +44,15 @@ export class Project {
 
   // biome-ignore lint/suspicious/noExplicitAny: results are checked by the assertions
   call(type: string, fields: object = {}): Promise<any> {
-    return dispatch({ type, ...fields }, { store: new MarkdownStateManager(this.folder), history: this.history });
+    return dispatch(
+      { type, ...fields },
+      {
+        store: new MarkdownStateManager(this.folder),
+        history: this.history,
+        programFolder: dirname(CLI),
+        warn: (message) => this.warnings.push(message),
+      },
+    );
   }
 
   async ids(fields: object = {}) {

@@ -3,8 +3,10 @@ import { today } from '../../ext/model/dates';
 import { isFinished } from '../../ext/model/stages';
 import { firstError, type Progress } from '../../ext/model/task';
 import type { Priority } from '../../ext/model/vocabulary';
+import { branchFacts, reviewFact } from '../git/facts';
 import { type Card, cards, parentsById } from '../state/cards';
-import { icon } from '../ui/controls';
+import { view } from '../state/view';
+import { fact } from '../ui/controls';
 
 const PRIORITY_ICONS: Record<Priority, string> = {
   critical: 'flame',
@@ -12,11 +14,6 @@ const PRIORITY_ICONS: Record<Priority, string> = {
   medium: 'grabber',
   low: 'arrow-down',
 };
-
-/** A small fact on a card. `label` is its tooltip, and what a screen reader says. */
-export function fact(kind: string, iconName: string | undefined, text: string, label: string): TemplateResult {
-  return html`<span class="fact ${kind}" role="img" title=${label} aria-label=${label}>${iconName ? icon(iconName) : nothing}${text ? html`<span>${text}</span>` : nothing}</span>`;
-}
 
 export const priorityFact = ({ priority }: Card, text = ''): unknown =>
   priority ? fact(`priority-${priority}`, PRIORITY_ICONS[priority], text, `${priority} priority`) : nothing;
@@ -78,6 +75,9 @@ function parentFact({ parent }: Card): unknown {
   );
 }
 
+const footFacts = (card: Card): TemplateResult =>
+  html`${obstacleFact(card)}${branchFacts(card)}${dueFact(card)}${parentFact(card)}${card.labels.slice(0, (view.git?.branches[card.path] ?? view.git?.advanced[card.path]) ? 0 : 4).map((label) => html`<span class="label">${label}</span>`)}`;
+
 export function cardContent(card: Card): TemplateResult {
   return html`<div class="card-head">
       <span class="card-id">${card.id}</span>
@@ -88,8 +88,5 @@ export function cardContent(card: Card): TemplateResult {
     </div>
     ${people(card)}
     <div class="card-title" dir="auto" title=${card.title}>${card.title}</div>
-    <div class="card-foot">
-      ${obstacleFact(card)}${dueFact(card)}${parentFact(card)}
-      ${card.labels.slice(0, 4).map((label) => html`<span class="label">${label}</span>`)}
-    </div>`;
+    <div class="card-foot">${reviewFact(card) ?? footFacts(card)}</div>`;
 }

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
-import { isFinished, type Stage } from '../../ext/model/stages';
+import { limitOf, type Stage } from '../../ext/model/stages';
 import type { StageKind } from '../../ext/model/vocabulary';
 import { cards } from '../state/cards';
 import { type Cell, cursorSpot, type Lane, laneKey, lanes, stageTotals } from '../state/lanes';
@@ -26,8 +26,7 @@ export const STAGE_ICONS: Record<StageKind, string> = {
 
 function stageCount(stage: Stage, shown: number): TemplateResult {
   const { count, points } = stageTotals().get(stage.id) ?? { count: 0, points: 0 };
-  // Finished work only ever grows, so the board-wide limit is not about it.
-  const limit = stage.limit ?? (isFinished(stage.kind) ? null : cards.info?.maxTasksPerStage);
+  const limit = limitOf(stage, cards.info?.maxTasksPerStage ?? null);
   const isOver = limit ? count > limit : false;
   const note = limit ? `${count} tasks, ${isOver ? 'over' : 'within'} the limit of ${limit}` : nothing;
   return html`<span class="count ${isOver ? 'is-over' : ''}" title=${note}>${isOver ? icon('warning') : nothing}${shown < count ? `${shown} of ` : ''}${count}${limit ? `/${limit}` : ''}</span>

@@ -29,6 +29,7 @@ export const SHORTCUTS: [keys: string, effect: string][] = [
   ['Ctrl+A', 'Select all in the stage'],
   ['e', 'Archive or restore'],
   ['/', 'Filter and search'],
+  ['g', 'Commit, review, switch repository'],
   ['v', 'Switch between board and list'],
   ['Ctrl+Z, Ctrl+Shift+Z', 'Undo, redo'],
   ['Esc', 'Close, unselect, or clear the filter'],
@@ -45,7 +46,7 @@ function stepBack(): void {
   else if (view.open) closeDetail();
   else if (view.selected.size > 0) setView({ selected: new Set() });
   else {
-    setView({ filter: '', adding: undefined });
+    setView({ filter: '', adding: undefined, review: view.filter || view.adding ? view.review : undefined });
     focusCursor();
   }
 }
@@ -70,6 +71,7 @@ function pageAction(key: string, event: KeyboardEvent): (() => unknown) | undefi
       if (view.isNarrow) setView({ open: undefined });
       queueMicrotask(() => document.querySelector<HTMLInputElement>('.filter input')?.focus());
     },
+    g: () => setView({ dialog: { kind: 'git' } }),
     '?': () => setView({ dialog: { kind: 'help' } }),
     v: () => {
       setView({ isList: !view.isList });

@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { reviewFact } from '../git/facts';
 import { type Card, cards } from '../state/cards';
 import { type Cell, lanes } from '../state/lanes';
 import { type SortField, setView, view } from '../state/view';
@@ -10,7 +11,11 @@ const ROW_HEIGHT = 28;
 
 const COLUMNS: [SortField, string, (card: Card) => unknown][] = [
   ['id', 'Id', (card) => card.id],
-  ['title', 'Title', (card) => html`<span dir="auto" title=${card.title}>${card.title}</span>${obstacleFact(card)}`],
+  [
+    'title',
+    'Title',
+    (card) => html`<span dir="auto" title=${card.title}>${card.title}</span>${reviewFact(card) ?? obstacleFact(card)}`,
+  ],
   ['stage', 'Stage', (card) => cards.stageOf(card)?.name ?? card.stage],
   ['priority', 'Priority', (card) => priorityFact(card, card.priority ?? '')],
   ['points', 'Points', (card) => card.points],

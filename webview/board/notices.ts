@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { SETTINGS_FILE } from '../../ext/model/settings';
 import { firstError } from '../../ext/model/task';
 import { plural } from '../../ext/model/words';
+import { gitNotices } from '../git/git-notices';
 import { call } from '../host';
 import { attempt, openFile } from '../state/actions';
 import { cards } from '../state/cards';
@@ -9,12 +10,9 @@ import { isSearching } from '../state/full-text';
 import { filter, visibleCards } from '../state/lanes';
 import { derived } from '../state/signal';
 import { setView, view } from '../state/view';
-import { icon, iconButton, linkButton } from '../ui/controls';
+import { icon, iconButton, linkButton, notice } from '../ui/controls';
 import { button } from '../ui/toolkit';
 import { startAdding } from './quick-add';
-
-export const notice = (kind: string, text: unknown, action: unknown = nothing): TemplateResult =>
-  html`<div class="notice ${kind}">${icon(kind)}<span>${text} ${action}</span></div>`;
 
 const brokenCount = derived(
   () => [cards.all],
@@ -22,7 +20,7 @@ const brokenCount = derived(
 );
 
 function emptyNotice(): unknown {
-  if (visibleCards().length > 0 || view.adding) return nothing;
+  if (visibleCards().length > 0 || view.adding || view.review) return nothing;
   if (isSearching()) return notice('search', 'Searching the text of the tasks…');
   if (view.filter.trim() === '')
     return notice(
@@ -51,8 +49,9 @@ export function notices(): TemplateResult {
           )
         : notice(severity, `${path}: ${message}`),
     )}
+    ${gitNotices()}
     ${
-      broken > 0
+      broken > (view.git?.merging?.conflicts.length ?? 0)
         ? notice(
             'error',
             `${plural(broken, 'task')} ${broken === 1 ? 'needs' : 'need'} you.`,
@@ -73,6 +72,7 @@ export function welcome(): TemplateResult {
     ${button('Create a board', create, 'primary')}
     <p class="muted">This writes two small files to <code>${cards.info?.folder}</code>.</p>
     <p class="muted">If another tool keeps your tasks as Markdown, open its folder with the setting <code>agentBoard.folder</code> or with <code>--dir</code>.</p>
+    ${view.git?.problem ? nothing : linkButton('Show another repository', () => setView({ dialog: { kind: 'git' } }))}
   </main>`;
 }
 

@@ -4,11 +4,10 @@ import { messageOf } from '../../ext/model/errors';
 import { STAGE_KINDS, type StageKind } from '../../ext/model/vocabulary';
 import { call } from '../host';
 import { cards } from '../state/cards';
-import { type Choice, isEnter, select, valueOfEvent } from '../ui/controls';
+import { type Choice, isEnter, notice, select, valueOfEvent } from '../ui/controls';
 import { closeDialog, dialog } from '../ui/dialog';
 import { PlainElement } from '../ui/element';
 import { button } from '../ui/toolkit';
-import { notice } from './notices';
 
 const KIND_LABELS: Record<StageKind, string> = {
   backlog: 'Backlog: not started',

@@ -23,7 +23,9 @@ function toggleArchive(): void {
 
 export function toolbar(): TemplateResult {
   const { undo, redo } = view.history;
-  const groupings = GROUPINGS.map((name) => [name, name === 'none' ? 'No swimlanes' : `By ${name}`] as const);
+  const groupings = GROUPINGS.map(
+    (name) => [name, name === 'none' ? (view.isNarrow ? 'By stage' : 'No swimlanes') : `By ${name}`] as const,
+  );
   return html`<header class="toolbar">
     <h1 class=${view.isNarrow ? 'unseen' : ''} title=${cards.info?.folder ?? ''}>${cards.info?.name}</h1>
     <div class="filter" role="search">
@@ -36,6 +38,7 @@ export function toolbar(): TemplateResult {
       ${showsList() ? nothing : select('Swimlanes', groupings, view.grouping, (grouping) => setView({ grouping: grouping as Grouping }))}
       ${iconButton('list-flat', 'List view (v)', () => setView({ isList: !view.isList }), { pressed: view.isList })}
       ${iconButton('archive', 'Show the archive', toggleArchive, { pressed: filter().wantsArchive })}
+      ${iconButton('source-control', 'Git and repositories (g)', () => setView({ dialog: { kind: 'git' } }))}
       ${iconButton('discard', `Undo ${undo ?? ''} (Ctrl+Z)`, () => reverse('undo'), { disabled: !undo })}
       ${iconButton('redo', `Redo ${redo ?? ''} (Ctrl+Shift+Z)`, () => reverse('redo'), { disabled: !redo })}
       ${iconButton('question', 'Keys and filter words (?)', () => setView({ dialog: { kind: 'help' } }))}

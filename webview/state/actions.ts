@@ -21,8 +21,9 @@ export function showToast(toast: Toast): void {
 /** Gives a request's result, or shows its failure and gives undefined. */
 export async function attempt<T>(request: Promise<T>): Promise<T | undefined> {
   try {
+    const earlier = view.toast;
     const result = await request;
-    if (view.toast?.isError) setView({ toast: undefined });
+    if (earlier?.isError && view.toast === earlier) setView({ toast: undefined });
     return result;
   } catch (error) {
     showToast({ text: messageOf(error), isError: true });

@@ -4,6 +4,7 @@ import type { Stage } from '../../ext/model/stages';
 import { PRIORITIES } from '../../ext/model/vocabulary';
 import { compareText, fold } from '../../ext/model/words';
 import { type Card, cards, parentsById } from './cards';
+import { reviewedChanges } from './review';
 import { derived } from './signal';
 import { type Grouping, type SortField, view } from './view';
 
@@ -26,17 +27,20 @@ export interface Lane {
 }
 
 export const filter = derived(
-  () => [view.filter, cards.stages],
-  (query, stages) => parseFilter(query, stages, { prefixes: true }),
+  () => [view.filter, cards.stages, view.git?.advanced],
+  (query, stages, taken) => parseFilter(query, stages, { prefixes: true, taken }),
 );
 
 export const visibleCards = derived(
-  () => [cards.all, filter(), view.found],
-  (all, { matchesFields, matchesWords, text, wantsArchive }, found) => {
+  () => [cards.all, filter(), view.found, reviewedChanges()],
+  (all, { matchesFields, matchesWords, text, wantsArchive }, found, reviewed) => {
     const inText = found?.text === text ? found.paths : undefined;
     return all.filter(
       (card) =>
-        (wantsArchive || !card.archived) && matchesFields(card) && (matchesWords(card) || inText?.has(card.path)),
+        (wantsArchive || !card.archived) &&
+        (!reviewed || reviewed.has(card.path)) &&
+        matchesFields(card) &&
+        (matchesWords(card) || inText?.has(card.path)),
     );
   },
 );

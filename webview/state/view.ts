@@ -1,3 +1,5 @@
+import type { PlanDiff } from '../../ext/commands/git/diff';
+import type { GitState } from '../../ext/hosts/session/protocol';
 import { loadState, saveState } from '../host';
 import { changed } from './signal';
 
@@ -17,16 +19,18 @@ interface Remembered {
   filter: string;
   grouping: Grouping;
   isList: boolean;
+  showsHistory: boolean;
   sort: { field: SortField; descending: boolean };
   /** Keys of lanes and of stages in them. */
   collapsed: readonly string[];
   /** The task in the detail pane. */
   open: { path: string; id: string } | undefined;
-  /** Typing not yet saved, by task id. */
+  /** Typing not yet saved, by board folder and task id. */
   drafts: Readonly<Record<string, Draft | undefined>>;
 }
 
-export type Dialog = { kind: 'help' } | { kind: 'stage'; id?: string };
+export type Dialog =
+  { kind: 'help' | 'git' } | { kind: 'stage'; id?: string } | { kind: 'patch'; title: string; patch: string };
 
 export interface Toast {
   text: string;
@@ -49,12 +53,17 @@ interface Passing {
   found: { text: string; paths: ReadonlySet<string> } | undefined;
   history: { undo?: string; redo?: string };
   connectionLost: string | undefined;
+  git: GitState | undefined;
+  /** What git is doing for us now. */
+  busy: string | undefined;
+  review: { base?: string; plan?: PlanDiff; branches?: string[]; error?: string } | undefined;
 }
 
 const remembered: Remembered = {
   filter: '',
   grouping: 'none',
   isList: false,
+  showsHistory: false,
   sort: { field: 'stage', descending: false },
   collapsed: [],
   open: undefined,
@@ -78,6 +87,9 @@ export const view: Readonly<Remembered & Passing> = {
   found: undefined,
   history: {},
   connectionLost: undefined,
+  git: undefined,
+  busy: undefined,
+  review: undefined,
 };
 
 export function setView(update: Partial<Remembered & Passing>): void {

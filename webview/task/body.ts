@@ -6,13 +6,15 @@ import { outline } from '../../ext/model/body';
 import { BoardError, messageOf } from '../../ext/model/errors';
 import { applySplices } from '../../ext/model/lines';
 import { fold } from '../../ext/model/words';
-import { notice } from '../board/notices';
 import { call } from '../host';
+import { cards } from '../state/cards';
 import { type Draft, setView, view } from '../state/view';
-import { iconButton, isEnter, linkButton, valueOfEvent } from '../ui/controls';
+import { iconButton, isEnter, linkButton, notice, valueOfEvent } from '../ui/controls';
 import { focusSoon, LiveElement } from '../ui/element';
 import { renderMarkdown } from '../ui/markdown';
 import { button } from '../ui/toolkit';
+
+export const draftKey = (id: string): string => `${cards.info?.folder} ${id}`;
 
 /** The body without what the pane shows elsewhere: the criteria, and headings that repeat ours. */
 function prose(body: string, title: string): string {
@@ -32,11 +34,11 @@ export class TaskBody extends LiveElement {
   @state() private failure: unknown;
 
   private get draft(): Draft | undefined {
-    return Object.hasOwn(view.drafts, this.task.id) ? view.drafts[this.task.id] : undefined;
+    return view.drafts[draftKey(this.task.id)];
   }
 
   private setDraft(draft: Draft | undefined): void {
-    setView({ drafts: { ...view.drafts, [this.task.id]: draft } });
+    setView({ drafts: { ...view.drafts, [draftKey(this.task.id)]: draft } });
     if (!draft) this.failure = undefined;
   }
 

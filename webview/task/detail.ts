@@ -1,15 +1,19 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { customElement, state } from 'lit/decorators.js';
+import { customElement } from 'lit/decorators.js';
 import type { TaskDetail } from '../../ext/commands/show';
 import { closeDetail } from '../board/keyboard';
-import { notice } from '../board/notices';
 import { call } from '../host';
 import { editCards, openFile, toggleArchived } from '../state/actions';
 import { type Card, cards } from '../state/cards';
 import { view } from '../state/view';
-import { iconButton, linkButton } from '../ui/controls';
+import { iconButton, linkButton, notice } from '../ui/controls';
 import { LiveElement } from '../ui/element';
-import './body';
+import { draftKey } from './body';
+import '../git/branch-section';
+import '../git/history-section';
+import { conflictPicker } from '../git/conflict-picker';
+import { reviewedChange } from '../git/review';
+import { Loaded } from '../ui/loaded';
 import { criteria } from './criteria';
 import { fields } from './fields';
 import { links } from './links';
@@ -17,43 +21,37 @@ import { links } from './links';
 /** One task beside the board. The page makes a new one for each task that is opened. */
 @customElement('ab-detail')
 export class Detail extends LiveElement {
-  @state() private detail: TaskDetail | undefined;
+  private readonly detail = new Loaded<TaskDetail>(this);
   /** Kept when the file goes, as in a branch switch, so that the fields and what is typed in them stay. */
   private card: Card | undefined;
   private isGone = false;
-  private loadedFor: unknown;
 
   protected override willUpdate(): void {
     const card = view.open && (cards.at(view.open.path) ?? cards.withId(view.open.id));
     [this.card, this.isGone] = [card ?? this.card, !card];
-    const version = cards.info;
-    if (!card || this.loadedFor === version) return;
-    this.loadedFor = version;
-    call('show', { id: card.path }).then(
-      (detail) => {
-        if (this.loadedFor === version) this.detail = detail;
-      },
-      // The change that says why is on its way.
-      () => {},
-    );
+    if (card) this.detail.follow(cards.info, () => call('show', { id: card.path }));
   }
 
   private content(card: Card): TemplateResult {
-    const { detail } = this;
+    const detail = this.detail.value;
+    const picker = conflictPicker(card);
+    const readable = detail && !detail.unreadable ? detail : undefined;
     const saveTitle = (title: string): Promise<boolean> => editCards([card], { title });
+    const problems = card.problems.map(({ severity, line, message }) =>
+      notice(
+        severity,
+        message,
+        linkButton(`Open line ${line}`, () => openFile(card.path, line)),
+      ),
+    );
     return html`<ab-field class="detail-title" wraps label="Title" .value=${card.title} .save=${saveTitle}></ab-field>
-      ${card.problems.map(({ severity, line, message }) =>
-        notice(
-          severity,
-          message,
-          linkButton(`Open line ${line}`, () => openFile(card.path, line)),
-        ),
-      )}
-      ${detail && !detail.unreadable ? criteria(card, detail.criteria) : nothing}
-      ${detail?.unreadable ? html`<pre>${detail.body.slice(0, 20_000)}</pre>` : nothing}
-      <div ?hidden=${detail?.unreadable}>${fields(card)}</div>
-      ${detail && (!detail.unreadable || view.drafts[card.id]) ? html`<ab-body .task=${detail}></ab-body>` : nothing}
-      ${detail && !detail.unreadable ? links(card, detail) : nothing}`;
+      ${picker ?? problems}${reviewedChange(card)}
+      ${readable ? criteria(card, readable.criteria) : nothing}
+      ${detail?.unreadable && !picker ? html`<pre>${detail.body.slice(0, 20_000)}</pre>` : nothing}
+      <div ?hidden=${detail?.unreadable}>${fields(card)}<ab-branch .card=${card}></ab-branch></div>
+      ${detail && (readable || view.drafts[draftKey(card.id)]) ? html`<ab-body .task=${detail}></ab-body>` : nothing}
+      ${readable ? links(card, readable) : nothing}
+      <ab-history .card=${card}></ab-history>`;
   }
 
   protected override render(): TemplateResult {

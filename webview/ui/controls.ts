@@ -34,3 +34,11 @@ export const isEnter = (event: KeyboardEvent): boolean =>
   event.key === 'Enter' && !event.isComposing && event.keyCode !== 229;
 
 export const valueOfEvent = (event: Event): string => (event.target as HTMLInputElement).value;
+
+/** A small fact on a card. `label` is its tooltip, and what a screen reader says. */
+export function fact(kind: string, iconName: string | undefined, text: string, label: string): TemplateResult {
+  return html`<span class="fact ${kind}" role="img" title=${label} aria-label=${label}>${iconName ? icon(iconName) : nothing}${text ? html`<span>${text}</span>` : nothing}</span>`;
+}
+
+export const notice = (kind: string, text: unknown, action: unknown = nothing): TemplateResult =>
+  html`<div class="notice ${kind}">${icon(kind)}<span>${text} ${action}</span></div>`;

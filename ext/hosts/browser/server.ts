@@ -7,15 +7,17 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { BoardError, messageOf } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { errorCode } from '../../store/files';
-import type { MarkdownStateManager } from '../../store/markdown-state-manager';
-import { Watcher } from '../../store/watcher';
-import { BoardSession, type Host } from '../session/board-session';
+import { boardInProject } from '../../store/location';
+import { MarkdownStateManager } from '../../store/markdown-state-manager';
+import { BoardSession } from '../session/board-session';
+import type { Host } from '../session/host-requests';
+import { OpenBoard } from '../session/open-board';
 import { renderPage } from '../session/page';
 
 export interface ServerOptions {
   port: number;
-  /** The folder with the page's bundle. */
-  assets: string;
+  /** The folder with the bundles. */
+  programFolder: string;
   openFile: Host['openFile'];
   onError(error: unknown): void;
 }
@@ -29,10 +31,7 @@ const CONTENT_TYPES: Record<string, string> = {
 const HEADERS = { 'X-Content-Type-Options': 'nosniff', 'Referrer-Policy': 'no-referrer', 'Cache-Control': 'no-store' };
 
 /** Serves the board to this machine alone, and only to someone who has the address that it returns. */
-export async function startServer(
-  store: MarkdownStateManager,
-  options: ServerOptions,
-): Promise<{ url: string; close(): void }> {
+export async function startServer(store: MarkdownStateManager, options: ServerOptions): Promise<string> {
   const token = randomBytes(24).toString('hex');
   const server = createServer();
   await new Promise<void>((resolve, reject) => {
@@ -65,11 +64,13 @@ export async function startServer(
         .end(body);
     };
     // The token is a folder in an asset's address, so that a style sheet's own links carry it too.
-    const asset = request.url?.startsWith(`/${token}/`) ? /^\/\w+\/([\w-]+\.\w+)(?:\?|$)/.exec(request.url)?.[1] : undefined;
+    const asset = request.url?.startsWith(`/${token}/`)
+      ? /^\/\w+\/([\w-]+\.\w+)(?:\?|$)/.exec(request.url)?.[1]
+      : undefined;
     if (!isOurHost(request) || !(asset || hasToken(request)))
       return send(403, 'text/plain', 'Open the address that "agent-board serve" printed.\n');
     if (asset) {
-      const content = await readFile(join(options.assets, asset)).catch(() => undefined);
+      const content = await readFile(join(options.programFolder, 'webview', asset)).catch(() => undefined);
       return content
         ? send(200, CONTENT_TYPES[extname(asset)] ?? 'text/plain', content)
         : send(404, 'text/plain', 'Not found.\n');
@@ -83,16 +84,39 @@ export async function startServer(
     send(200, 'text/html; charset=utf-8', page.html, page.policy);
   };
 
+  /** By the root of their project. Any of them can switch to any other. */
+  const boards = new Map<string, OpenBoard>();
+  const roots: string[] = [];
+  const boardOf = (root: string): OpenBoard => {
+    const known = boards.get(root);
+    if (known) return known;
+    const own = root === store.location.projectRoot ? store : new MarkdownStateManager(boardInProject(root));
+    const board = new OpenBoard(
+      { store: own, programFolder: options.programFolder, hostFolders: roots },
+      options.onError,
+    );
+    if (own !== store) roots.push(store.location.projectRoot, root);
+    boards.set(root, board);
+    return board;
+  };
+
   const connect = (socket: WebSocket): void => {
-    const session = new BoardSession(store, {
+    const host: Host = {
       send: (message) => socket.send(JSON.stringify(message)),
       openFile: options.openFile,
-    });
+      switchTo(root) {
+        const board = boardOf(root);
+        session.close();
+        session = new BoardSession(board, host);
+        session.receive({ kind: 'hello' }).catch(options.onError);
+      },
+    };
+    let session = new BoardSession(boardOf(store.location.projectRoot), host);
     const receive = async (data: unknown): Promise<void> => session.receive(JSON.parse(String(data)));
     socket
       .on('message', (data) => receive(data).catch(options.onError))
       .on('error', options.onError)
-      .on('close', session.close);
+      .on('close', () => session.close());
   };
 
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 8 * LIMITS.fileBytes });
@@ -102,18 +126,7 @@ export async function startServer(
     else socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
 
-  let watcher: Watcher | undefined;
   // After the address is out, so that the browser starts while the board is read.
-  const starting = setImmediate(() => {
-    watcher = new Watcher(store, options.onError);
-  });
-  return {
-    url: `http://${hosts[0]}/?token=${token}`,
-    close() {
-      clearImmediate(starting);
-      watcher?.close();
-      for (const socket of sockets.clients) socket.terminate();
-      server.close();
-    },
-  };
+  setImmediate(() => boardOf(store.location.projectRoot));
+  return `http://${hosts[0]}/?token=${token}`;
 }

@@ -27,8 +27,15 @@ function splitSubcommand(argv: string[]): [name: string | undefined, args: strin
   return argv[at] === 'help' ? splitSubcommand([...args, '--help']) : [argv[at], args];
 }
 
-const hasFailed = (type: unknown, result: unknown): boolean =>
-  type === 'check' && (result as ResultOf<'check'>).problems.some((problem) => problem.severity === 'error');
+function hasFailed(type: unknown, result: unknown): boolean {
+  if (type === 'resolve') return (result as ResultOf<'resolve'>).conflicts.length > 0;
+  return type === 'check' && (result as ResultOf<'check'>).problems.some((problem) => problem.severity === 'error');
+}
+
+type Presenter = (result: unknown, location: BoardLocation, input: unknown) => Presentation;
+
+const presenterFor = async (name: CommandName): Promise<Presenter | undefined> =>
+  (PRESENTERS[name] ?? (await import('./present-git')).GIT_PRESENTERS[name]) as Presenter | undefined;
 
 /** Gives the exit status. */
 async function run(argv: string[]): Promise<number> {
@@ -39,6 +46,7 @@ async function run(argv: string[]): Promise<number> {
     (isAsked ? print : tell)(wantsVersion ? version : await (await import('./help')).generalHelp());
     return isAsked ? 0 : 2;
   }
+  if (name === 'merge-driver') return (await import('./merge-driver')).runMergeDriver(args);
   const signature = await findSubcommand(name);
   if (!signature)
     throw new BoardError('usage', `There is no command "${name}".${didYouMean(name, (await allSubcommands()).keys())}`);
@@ -57,11 +65,14 @@ async function run(argv: string[]): Promise<number> {
     return 0;
   }
 
-  const result = await dispatch(message, { store });
-  const present = json
-    ? undefined
-    : (PRESENTERS[name as CommandName] as ((result: unknown, location: BoardLocation) => Presentation) | undefined);
-  const { data, note } = present?.(result, store.location) ?? { data: safeJson(result, isTerminal ? 2 : undefined) };
+  const context = { store, programFolder: __dirname, warn: tell };
+  let result = await dispatch(message, context);
+  if (name === 'finish' && !json && isTerminal && process.stdin.isTTY)
+    result = await (await import('./offer-push')).offerPush(result as ResultOf<'finish'>, context);
+  const present = json ? undefined : await presenterFor(name as CommandName);
+  const { data, note } = present?.(result, store.location, fields) ?? {
+    data: safeJson(result, isTerminal ? 2 : undefined),
+  };
   if (data) print(data);
   if (note) tell(note);
   store.saveIndex();

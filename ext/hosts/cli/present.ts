@@ -1,9 +1,10 @@
 import { relative } from 'node:path';
 import type { TaskDetail } from '../../commands/show';
-import type { CommandName, ResultOf } from '../../commands/table';
+import type { CommandName, InputOf, ResultOf } from '../../commands/table';
 import { firstError, type Problem, type Progress, type Task } from '../../model/task';
 import { plural } from '../../model/words';
 import type { BoardLocation } from '../../store/location';
+import { githubAnnotations } from './annotations';
 import { type Colour, paint, safeLine, safeText, table } from './terminal';
 
 /** What a person reads: data for stdout, a note for stderr. */
@@ -12,7 +13,9 @@ export interface Presentation {
   note?: string;
 }
 
-export type Presenters = { [Name in CommandName]?: (result: ResultOf<Name>, location: BoardLocation) => Presentation };
+export type Presenters = {
+  [Name in CommandName]?: (result: ResultOf<Name>, location: BoardLocation, input: InputOf<Name>) => Presentation;
+};
 
 const PRIORITY_COLOURS: Record<string, Colour> = { critical: 'red', high: 'yellow', low: 'dim' };
 const fraction = (progress: Progress | null): string => (progress ? `${progress.done}/${progress.total}` : '');
@@ -89,9 +92,14 @@ const changed =
   });
 
 export const PRESENTERS: Presenters = {
-  init: ({ created }, location) => ({
-    note: `${created.length > 0 ? 'Created a board' : 'There is already a board'} in ${fromHere(location, '')}. Add a task with: agent-board add "Title"`,
-  }),
+  init: ({ created, workflow, mergeDriver }, location) => {
+    const extras = [
+      ...(mergeDriver ? ['Git now merges the tasks in this clone by field.'] : []),
+      ...(workflow.length > 0 ? [`Wrote ${workflow.join(' and ')}. Commit them on your base branch.`] : []),
+    ];
+    const board = `${created.length > 0 ? 'Created a board' : 'There is already a board'} in ${fromHere(location, '')}. Add a task with: agent-board add "Title"`;
+    return { note: [...(created.length > 0 || extras.length === 0 ? [board] : []), ...extras].join('\n') };
+  },
   list: taskTable,
   search: (tasks) => (tasks.length > 0 ? taskTable(tasks) : { note: 'No task matches.' }),
   show: detail,
@@ -100,14 +108,16 @@ export const PRESENTERS: Presenters = {
   move: changed('Moved'),
   archive: changed('Archived'),
   restore: changed('Restored'),
-  check: ({ problems, fixed }, location) => {
+  check: ({ problems, fixed }, location, { github }) => {
     const errors = problems.filter((problem) => problem.severity === 'error').length;
     const count =
       problems.length > 0
         ? `${plural(errors, 'error')}, ${plural(problems.length - errors, 'warning')}.`
         : 'No problems.';
     return {
-      data: problems.map((problem) => problemLine(problem, location)).join('\n'),
+      data: github
+        ? githubAnnotations(problems, location)
+        : problems.map((problem) => problemLine(problem, location)).join('\n'),
       note: fixed ? `Mended ${plural(fixed.length, 'file')}. ${count}` : count,
     };
   },

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import open from 'open';
 import { BoardError, messageOf } from '../../model/errors';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
@@ -12,9 +11,9 @@ export async function serve(
 ): Promise<void> {
   if (!(Number.isInteger(port) && port >= 0 && port <= 65_535))
     throw new BoardError('usage', '--port takes a number from 0 to 65535.');
-  const { url } = await startServer(store, {
+  const url = await startServer(store, {
     port,
-    assets: join(__dirname, 'webview'),
+    programFolder: __dirname,
     openFile: async (file) => void (await open(file)),
     onError: (error) => tell(`agent-board: ${messageOf(error)}`),
   });

@@ -1,18 +1,13 @@
-import { dispatch } from '../../commands/dispatch';
 import type { Board } from '../../model/board';
 import { BoardError, messageOf } from '../../model/errors';
-import { SETTINGS_FILE } from '../../model/settings';
 import type { Task } from '../../model/task';
-import { staysInProject } from '../../store/files';
-import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { UndoHistory } from '../../store/undo-history';
-import type { BoardInfo, Failure, HostMessage, HostRequest, PageMessage } from './protocol';
+import { HOST_REQUESTS, type Host } from './host-requests';
+import type { OpenBoard } from './open-board';
+import type { BoardInfo, Failure, HostRequest, PageMessage } from './protocol';
 
-/** What differs between VS Code and a browser. */
-export interface Host {
-  send(message: HostMessage): void;
-  openFile(file: string, line: number): Promise<void>;
-}
+/** Long enough for the page to paint first. */
+const AFTER_PAINT_MS = 250;
 
 const isSameValue = (a: unknown, b: unknown): boolean =>
   a === b || (typeof a === 'object' && JSON.stringify(a) === JSON.stringify(b));
@@ -46,51 +41,61 @@ export class BoardSession {
   private sent: Board | undefined;
   private number = 0;
   private isListening = false;
-  readonly close: () => void;
+  private readonly subscriptions: (() => void)[];
 
   constructor(
-    private readonly store: MarkdownStateManager,
+    private readonly board: OpenBoard,
     private readonly host: Host,
   ) {
-    this.close = store.onChange((board) => this.sendChanges(board));
+    this.subscriptions = [board.store.onChange((changed) => this.sendChanges(changed))];
+  }
+
+  close(): void {
+    this.isListening = false;
+    for (const unsubscribe of this.subscriptions) unsubscribe();
   }
 
   async receive(message: PageMessage): Promise<void> {
     if (message.kind === 'hello') {
-      const board = await this.store.refresh([]);
+      const board = await this.board.store.refresh([]);
       [this.sent, this.number, this.isListening] = [undefined, 0, true];
       this.sendChanges(board);
-      setTimeout(() => this.store.saveIndex(), 1000).unref();
+      setTimeout(() => this.followGit(), AFTER_PAINT_MS).unref();
       return;
     }
-    const outcome = await this.answer(message.message).then(
+    const warnings: string[] = [];
+    const outcome = await this.answer(message.message, (warning) => warnings.push(warning)).then(
       (result) => ({ result }),
       (error: unknown) => ({ error: failureOf(error) }),
     );
     const { undo, redo } = this.history.steps;
-    this.host.send({ kind: 'reply', id: message.id, undo: undo.at(-1)?.label, redo: redo.at(-1)?.label, ...outcome });
+    this.host.send({
+      kind: 'reply',
+      id: message.id,
+      undo: undo.at(-1)?.label,
+      redo: redo.at(-1)?.label,
+      warnings,
+      ...outcome,
+    });
   }
 
-  private async answer(message: unknown): Promise<unknown> {
-    const { store, history } = this;
-    const request = message as HostRequest | undefined;
-    switch (request?.type) {
-      case 'openFile': {
-        const file = store.location.absolute(String(request.path));
-        const isKnown = request.path === SETTINGS_FILE || this.sent?.at(request.path);
-        if (!isKnown || !staysInProject(store.location, file))
-          throw new BoardError('not-found', `${request.path} is not a file of this board.`);
-        return this.host.openFile(file, Number(request.line) || 1);
-      }
-      case 'findPaths':
-        return [...(await store.search(String(request.text))).keys()];
-      default:
-        return dispatch(message, { store, history });
-    }
+  private followGit(): void {
+    const { git, store } = this.board;
+    if (!this.isListening) return;
+    if (this.subscriptions.length === 1)
+      this.subscriptions.push(git.onChange((state) => this.host.send({ kind: 'git', state })));
+    if (git.state) this.host.send({ kind: 'git', state: git.state });
+    void git.check().then(() => store.saveIndex());
+  }
+
+  private async answer(message: unknown, warn: (warning: string) => void): Promise<unknown> {
+    const request = message as HostRequest;
+    if (!Object.hasOwn(HOST_REQUESTS, request?.type)) return this.board.run(message, { history: this.history, warn });
+    return HOST_REQUESTS[request.type](request as never, this.board, this.host);
   }
 
   private infoOf(board: Board): BoardInfo {
-    const { location, exists } = this.store;
+    const { location, exists } = this.board.store;
     const { name, maxTasksPerStage } = board.settings;
     const { stages, numericRanks, boardProblems: problems } = board;
     return {

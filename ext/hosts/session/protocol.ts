@@ -1,6 +1,8 @@
+import type { Conflicts } from '../../commands/git/resolve';
 import type { ErrorCode } from '../../model/errors';
 import type { Stage } from '../../model/stages';
 import type { Problem, Task } from '../../model/task';
+import type { BranchStatus } from '../../store/versions/branch-status';
 
 /** Everything about a board but its tasks. */
 export interface BoardInfo {
@@ -28,17 +30,38 @@ export interface Failure {
   message: string;
 }
 
-export type Reply = { kind: 'reply'; id: number; undo?: string; redo?: string } & (
+export type Reply = { kind: 'reply'; id: number; undo?: string; redo?: string; warnings?: string[] } & (
   | { result: unknown }
   | { error: Failure }
 );
 
-/** Something that the user asked for outside the page, as from the command palette. */
-export type Intent = { kind: 'intent' } & ({ action: 'show'; path: string } | { action: 'add' });
+/** It follows the first paint, and changes apart from the tasks. */
+export interface GitState extends BranchStatus {
+  /** Changes whenever a ref does. */
+  version: string;
+  /** Why there is nothing from git. */
+  problem?: string;
+  hasMergeDriver?: boolean;
+  merging?: Conflicts;
+}
 
-export type HostMessage = Changes | Reply | Intent | { kind: 'unavailable'; reason: string };
+/** Something that the user asked for outside the page, as from the command palette. */
+export type Intent = { kind: 'intent' } & (
+  | { action: 'show'; path: string; withHistory?: boolean }
+  | { action: 'add' }
+  | { action: 'review'; base: string }
+);
+
+export type HostMessage =
+  Changes | Reply | Intent | { kind: 'git'; state: GitState } | { kind: 'unavailable'; reason: string };
 
 /** What only a host can do. Every other request is a message of the command table. */
-export type HostRequest = { type: 'openFile'; path: string; line?: number } | { type: 'findPaths'; text: string };
+export type HostRequest =
+  | { type: 'openFile'; path: string; line?: number }
+  | { type: 'findPaths'; text: string }
+  | { type: 'openDiff'; id: string; path?: string; commit?: string }
+  | { type: 'openPullRequest'; id: string }
+  | { type: 'openWorktree'; id: string }
+  | { type: 'switchBoard'; root: string };
 
 export type PageMessage = { kind: 'hello' } | { kind: 'request'; id: number; message: unknown };

@@ -5,6 +5,7 @@ import { renderPage } from '../session/page';
 import type { HostMessage, Intent, PageMessage } from '../session/protocol';
 import type { CurrentBoard } from './current-board';
 import { openFile } from './editors';
+import { openDiff, openFolder, openUrl } from './git-diff';
 
 /** The board in one webview: the sidebar or the editor tab. */
 export class BoardPage implements vscode.Disposable {
@@ -38,7 +39,14 @@ export class BoardPage implements vscode.Disposable {
 
   private async receive(message: PageMessage): Promise<void> {
     try {
-      this.session ??= new BoardSession(this.current.store, { send: (reply) => this.send(reply), openFile });
+      this.session ??= new BoardSession(this.current.board, {
+        send: (reply) => this.send(reply),
+        switchTo: (root) => this.current.switchTo(root),
+        openFile,
+        openDiff,
+        openUrl,
+        openFolder,
+      });
       await this.session.receive(message);
       this.isReady = true;
       if (this.intent) this.follow(this.intent);

@@ -3,8 +3,9 @@ import * as vscode from 'vscode';
 import { BoardError, messageOf } from '../../model/errors';
 import { boardInProject, findBoardFolder, isFolder, realPath } from '../../store/location';
 import { MarkdownStateManager } from '../../store/markdown-state-manager';
-import { Watcher } from '../../store/watcher';
+import { OpenBoard } from '../session/open-board';
 import { unsavedEditors } from './editors';
+import { plainText } from './plain-text';
 
 /** A workspace's settings arrive with a clone, so only the user's own may name a folder outside it. */
 function boardFolderOf({ uri }: vscode.WorkspaceFolder): string {
@@ -15,37 +16,69 @@ function boardFolderOf({ uri }: vscode.WorkspaceFolder): string {
   return findBoardFolder(uri.fsPath, own ? resolve(uri.fsPath, own) : undefined);
 }
 
+const workspaceFolders = (): readonly vscode.WorkspaceFolder[] => vscode.workspace.workspaceFolders ?? [];
+
 /** The board that this window shows. It is opened at first use, so that activation never waits for it. */
 export class CurrentBoard implements vscode.Disposable {
-  private opened: { store: MarkdownStateManager; watcher: Watcher } | undefined;
+  private opened: OpenBoard | undefined;
+  /** Repositories that the user has switched between, the last being shown. */
+  private visited: string[] = [];
   private readonly switched = new vscode.EventEmitter<void>();
+  private readonly wasOpened = new vscode.EventEmitter<OpenBoard>();
   readonly onSwitch = this.switched.event;
+  readonly onOpen = this.wasOpened.event;
   private readonly listeners = vscode.Disposable.from(
+    this.switched,
+    this.wasOpened,
     vscode.workspace.onDidChangeWorkspaceFolders(() => this.reopen()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => this.opened?.git.check({ always: true })),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('agentBoard') && this.reopen()),
   );
 
-  constructor(private readonly log: vscode.LogOutputChannel) {}
+  constructor(
+    private readonly programFolder: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
 
   private wantedFolder(): string {
-    const folders = (vscode.workspace.workspaceFolders ?? []).map(boardFolderOf);
+    const chosen = this.visited.at(-1);
+    const open = workspaceFolders().find(({ uri }) => realPath(uri.fsPath) === chosen);
+    if (chosen) return open ? boardFolderOf(open) : boardInProject(chosen);
+    const folders = workspaceFolders().map(boardFolderOf);
     const folder = folders.find(isFolder) ?? folders[0];
     if (!folder) throw new BoardError('no-board', 'Open a folder to see its board, or to start one.');
     return folder;
   }
 
-  get store(): MarkdownStateManager {
-    if (!this.opened) {
-      const store = new MarkdownStateManager(this.wantedFolder(), unsavedEditors);
-      this.opened = { store, watcher: new Watcher(store, (error) => this.log.error(messageOf(error))) };
-    }
-    return this.opened.store;
+  get board(): OpenBoard {
+    if (this.opened) return this.opened;
+    const visited = this.visited;
+    const context = {
+      store: new MarkdownStateManager(this.wantedFolder(), unsavedEditors),
+      programFolder: this.programFolder,
+      get hostFolders(): string[] {
+        const configured = vscode.workspace.getConfiguration('agentBoard').get<string[]>('repositories') ?? [];
+        return [...workspaceFolders().map(({ uri }) => uri.fsPath), ...configured, ...visited];
+      },
+      warn: (message: string): void => void vscode.window.showWarningMessage(plainText(message)),
+    };
+    this.opened = new OpenBoard(context, (error) => this.log.error(messageOf(error)));
+    this.wasOpened.fire(this.opened);
+    return this.opened;
   }
 
-  private close(): void {
-    this.opened?.watcher.close();
-    this.opened?.store.saveIndex();
-    this.opened = undefined;
+  /** Opens the board if the workspace has one, so that the status bar works before any page is shown. */
+  openIfPresent(): void {
+    try {
+      if (isFolder(this.wantedFolder())) void this.board.git.check();
+    } catch (error) {
+      this.log.info(messageOf(error));
+    }
+  }
+
+  switchTo(root: string): void {
+    this.visited = [...this.visited.filter((other) => other !== root), root];
+    this.reopen();
   }
 
   private reopen(): void {
@@ -54,13 +87,13 @@ export class CurrentBoard implements vscode.Disposable {
     } catch {
       // The pages say why there is no board.
     }
-    this.close();
+    this.opened?.close();
+    this.opened = undefined;
     this.switched.fire();
   }
 
   dispose(): void {
-    this.close();
+    this.opened?.close();
     this.listeners.dispose();
-    this.switched.dispose();
   }
 }

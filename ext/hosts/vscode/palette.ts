@@ -1,13 +1,10 @@
 import * as vscode from 'vscode';
-import { dispatch } from '../../commands/dispatch';
 import type { CommandName, InputOf, ResultOf } from '../../commands/table';
 import { messageOf } from '../../model/errors';
 import type { Task } from '../../model/task';
 import type { BoardViews } from './board-views';
 import type { CurrentBoard } from './current-board';
-
-/** VS Code makes links of `[text](command:…)` in a notification and icons of `$(name)` in a list. A task's text gets neither. */
-export const plainText = (text: string): string => text.replaceAll('](', ']\u200b(').replaceAll('$(', '$\u200b(');
+import { plainText } from './plain-text';
 
 /** What the palette's commands share. */
 export class Palette {
@@ -18,7 +15,10 @@ export class Palette {
   ) {}
 
   call<Name extends CommandName>(type: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
-    return dispatch({ ...input, type }, { store: this.current.store }) as Promise<ResultOf<Name>>;
+    const run = (): Promise<unknown> => this.current.board.run({ ...input, type });
+    return Promise.resolve(
+      vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Agent Board' }, run),
+    ) as Promise<ResultOf<Name>>;
   }
 
   register(name: string, run: () => unknown): void {

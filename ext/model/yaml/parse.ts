@@ -2,6 +2,7 @@ import type { AliasEvent, Event, MappingEvent, ScalarEvent, SequenceEvent, YAMLE
 import { getScalarValue, parseEvents } from 'js-yaml';
 import { ReadError } from '../errors';
 import { LIMITS } from '../limits';
+import { lineStart } from '../lines';
 import { type Masked, maskTypedYaml } from './lenient';
 import type { Entry, List, Mapping, Range, Scalar, YamlNode } from './nodes';
 
@@ -40,7 +41,12 @@ class TreeBuilder {
       if (open >= 0 && open <= noticed && !reason.includes('maxDepth')) {
         throw new ReadError('invalid-yaml', 'Broken YAML: a bracket or quote is never closed.', base + open);
       }
-      throw new ReadError('invalid-yaml', `Broken YAML: ${reason}.`, base + noticed);
+      const hasTab = /^ *\t/.test(yaml.slice(lineStart(yaml, noticed)));
+      throw new ReadError(
+        'invalid-yaml',
+        `Broken YAML: ${hasTab ? 'indent with spaces, not tabs' : reason}.`,
+        base + noticed,
+      );
     }
   }
 

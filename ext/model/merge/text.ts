@@ -1,5 +1,5 @@
 import { diff3Merge } from 'node-diff3';
-import { splitLines } from './lines';
+import { splitLines } from '../lines';
 
 /** Both sides' changes to `base`, line by line, or undefined if they change the same place. */
 export function mergeText(base: string, ours: string, theirs: string): string | undefined {

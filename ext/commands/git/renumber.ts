@@ -1,0 +1,107 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { rewriteRemainingPicks } from '../../git/rebase-rewrite';
+import { BoardError } from '../../model/errors';
+import { renumberReferences } from '../../model/merge/renumber';
+import { renderSegments, type Side, sidesOf } from '../../model/merge/segments';
+import { findConflict } from '../../model/record';
+import { reserveNumbers } from '../../store/id-ledger';
+import type { Transaction } from '../../store/transaction';
+import type { BoardRepository } from '../../store/versions/board-repository';
+import { type Collisions, findCollisions, Renumbering } from '../../store/versions/collisions';
+import type { Joining, Stages } from '../../store/versions/merge-state';
+
+export interface Renumbered {
+  from: string;
+  to: string;
+  title: string;
+  path: string;
+  side: Side;
+}
+
+const otherSide = (side: Side): Side => (side === 'ours' ? 'theirs' : 'ours');
+
+/** Applies one side's renumbering to the files that this side changed. Gives the paths that are now settled. */
+function renumberFiles(
+  transaction: Transaction,
+  renumbering: Renumbering,
+  side: Side,
+  { changes, blobs }: Collisions,
+): string[] {
+  const settled: string[] = [];
+  for (const [path, { before, after }] of changes[side]) {
+    const own = blobs.get(after)?.toString();
+    if (own === undefined) continue;
+    const other = blobs.get(changes[otherSide(side)].get(path)?.after)?.toString();
+    const newPath = renumbering.newPath(path, own);
+    if (!/\.md$/i.test(path)) {
+      if (newPath && other === undefined && transaction.exists(path))
+        settled.push(path, transaction.move(path, newPath));
+      continue;
+    }
+    const now = transaction.read(path);
+    if (now === undefined) continue;
+    const sides = findConflict(now) === undefined ? undefined : sidesOf(now);
+    if (newPath) {
+      transaction.create(newPath, other === undefined ? now : own, (text) => renumbering.newText(path, text));
+      transaction.write(path, other);
+      settled.push(path, newPath);
+      continue;
+    }
+    const authorship = { own, base: blobs.get(before)?.toString(), other };
+    const rewrite = (text: string): string => renumberReferences(text, renumbering.ids, renumbering.series, authorship);
+    // The merge by field comes next, and takes its two sides from these markers.
+    const text = sides ? renderSegments([{ field: '', ...sides, [side]: rewrite(sides[side]) }]) : rewrite(now);
+    if (sides ? rewrite(sides[side]) === sides[side] : text === now) continue;
+    transaction.write(path, text);
+    if (!sides) settled.push(path);
+  }
+  return settled;
+}
+
+/** Keeps both tasks wherever two got one id: the one that is not yet upstream gets a new id, and its side's references follow. */
+export async function renumberCollisions(
+  board: BoardRepository,
+  joining: Joining,
+  unmerged: Map<string, Stages>,
+): Promise<{ renumbered: Renumbered[]; settled: string[] }> {
+  const collisions = await findCollisions(board, joining);
+  const renumbered: Renumbered[] = [];
+  const renumberings: Renumbering[] = [];
+  const { result: settled } = await board.store.change(async (transaction) => {
+    const { board: now, conventions } = transaction;
+    // A run before this one, or the user, may have dealt with some.
+    const open = collisions.found.filter(({ ours, theirs }) =>
+      ours.file.path === theirs.file.path
+        ? unmerged.has(ours.file.path)
+        : [ours, theirs].every(({ file }) => now.at(file.path)?.id === file.id),
+    );
+    if (open.length === 0) return [];
+    if (existsSync(join(board.git.repository.gitDir, 'rebase-apply'))) {
+      throw new BoardError(
+        'git',
+        'Two tasks have one id, and this kind of rebase cannot take a new one. Run "git rebase --abort", then rebase with --merge.',
+      );
+    }
+    let number = await reserveNumbers(board.store.location, now.idSeries, conventions.highestNumber(), open.length);
+    return (['ours', 'theirs'] as const).flatMap((side) => {
+      const yielding = open.filter(({ yields }) => yields === side).map((collision) => collision[side]);
+      const ids = new Map(yielding.map(({ file }) => [file.key, conventions.newTask(number++, file.title).id]));
+      const renumbering = new Renumbering(board, ids, now.idSeries);
+      for (const { file, text } of yielding)
+        renumbered.push({
+          from: file.id,
+          to: ids.get(file.key) as string,
+          title: file.title,
+          path: renumbering.newPath(file.path, text) as string,
+          side,
+        });
+      if (ids.size === 0) return [];
+      renumberings.push(renumbering);
+      return renumberFiles(transaction, renumbering, side, collisions);
+    });
+  });
+  for (const { rewrite } of joining.isReplay ? renumberings : [])
+    await rewriteRemainingPicks(board.git, board.folder, rewrite);
+  return { renumbered, settled };
+}

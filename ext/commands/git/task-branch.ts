@@ -1,0 +1,66 @@
+import { GitService } from '../../git/git-service';
+import type { Branch, Refs } from '../../git/refs';
+import type { Board } from '../../model/board';
+import { BoardError } from '../../model/errors';
+import type { Stage } from '../../model/stages';
+import type { Task } from '../../model/task';
+import type { StageKind } from '../../model/vocabulary';
+import { BoardRepository } from '../../store/versions/board-repository';
+import { taskOfBranch } from '../../store/versions/branch-status';
+import { Workspaces } from '../../store/workspaces';
+import type { Context } from '../command';
+
+/** A task and the repository that its code goes in. */
+export interface TaskInGit {
+  board: Board;
+  task: Task;
+  git: GitService;
+  /** Absent when the code goes in another repository than the board's. */
+  boardRepository: BoardRepository | undefined;
+  refs: Refs;
+  base: Branch;
+  /** The local one if there is one, else a fetched one. */
+  branch: Branch | undefined;
+}
+
+export async function findTaskInGit({ store, hostFolders }: Context, ref: string): Promise<TaskInGit> {
+  const board = await store.read();
+  const task = board.resolve(ref);
+  const workspace = task.workspace
+    ? new Workspaces(store.location, board, hostFolders).resolve(task.workspace)
+    : undefined;
+  const boardRepository = !workspace || workspace.isCurrent ? new BoardRepository(store) : undefined;
+  const git = boardRepository?.git ?? GitService.at(workspace?.root as string);
+  const refs = await git.refs();
+  const configured = board.settings.git.base;
+  const base = refs.base(boardRepository || refs.findBase(configured).length > 0 ? configured : null);
+  const taskOf = taskOfBranch(board);
+  const own = refs.branches.filter(({ name }) => name !== base.name && taskOf(name) === task);
+  const branch = own.find(({ isCurrent }) => isCurrent) ?? own.find(({ remote }) => !remote) ?? own[0];
+  return { board, task, git, boardRepository, refs, base, branch };
+}
+
+export function requireBranch({ task, branch }: TaskInGit): Branch {
+  if (branch) return branch;
+  throw new BoardError('git', `${task.id} has no branch. Create one with "agent-board start ${task.id}".`);
+}
+
+/** The first stage of the first of these kinds that the board has. */
+export function stageOfKind(board: Board, ...kinds: StageKind[]): Stage | undefined {
+  const stages = [...board.settings.stages, ...board.stages];
+  return kinds.map((kind) => stages.find((stage) => stage.kind === kind)).find(Boolean);
+}
+
+export function doneStage(board: Board, ...earlier: StageKind[]): Stage {
+  const stage = stageOfKind(board, ...earlier, 'done');
+  if (!stage)
+    throw new BoardError('invalid', 'The board has no stage of the kind "done". Give one "kind: done" in board.yaml.');
+  return stage;
+}
+
+/** Arguments for `switch` that open a branch, making a local one for one that is only fetched. */
+export const switchArguments = ({ name, ref, remote }: Branch): string[] => [
+  'switch',
+  '--no-overwrite-ignore',
+  ...(remote ? ['--create', name, '--track', ref] : [name]),
+];

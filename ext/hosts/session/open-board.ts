@@ -1,0 +1,39 @@
+import type { Context } from '../../commands/command';
+import { dispatch } from '../../commands/dispatch';
+import { type CommandName, isCommandName, loadCommand } from '../../commands/table';
+import type { MarkdownStateManager } from '../../store/markdown-state-manager';
+import { Watcher } from '../../store/watcher';
+import { GitWatcher } from './git-watcher';
+
+/** A board that is kept up to date, for however many pages show it. */
+export class OpenBoard {
+  readonly store: MarkdownStateManager;
+  readonly git: GitWatcher;
+  private readonly watcher: Watcher;
+
+  constructor(
+    readonly context: Context,
+    onError: (error: unknown) => void,
+  ) {
+    this.store = context.store;
+    this.watcher = new Watcher(this.store, onError);
+    this.git = new GitWatcher(context);
+  }
+
+  /** Runs a message. When one that changes git has been answered, the pages have the new state too. */
+  async run(message: unknown, extra: Partial<Context> = {}): Promise<unknown> {
+    try {
+      return await dispatch(message, { ...this.context, ...extra });
+    } finally {
+      const type = (message as { type?: CommandName } | undefined)?.type;
+      const effect = isCommandName(type) ? (await loadCommand(type)).effect : 'read';
+      if (effect === 'execute' || effect === 'approve' || type === 'init') await this.git.check({ always: true });
+    }
+  }
+
+  close(): void {
+    this.watcher.close();
+    this.git.close();
+    this.store.saveIndex();
+  }
+}

@@ -1,0 +1,179 @@
+import { Board } from '../board';
+import { type Criterion, outline } from '../body';
+import { idKey } from '../ids';
+import { applySplices, withEol } from '../lines';
+import { readRecord } from '../record';
+import type { Settings } from '../settings';
+import type { Task, TaskFile } from '../task';
+import { fieldOf } from '../vocabulary';
+import { compareText, fold } from '../words';
+
+/** A task's file at one moment. */
+export interface Version {
+  file: TaskFile;
+  text: string;
+}
+
+export type Value = string | number | boolean | null | readonly string[] | readonly Criterion[];
+
+export interface TaskChange {
+  id: string;
+  title: string;
+  kind: 'added' | 'removed' | 'changed';
+  path: string;
+  fields: Record<string, { from: Value; to: Value }>;
+}
+
+export interface PlanChanges {
+  changes: TaskChange[];
+  /** Tasks whose place in their stage is all that changed. */
+  reordered: string[];
+  /** The change in total points on the board. */
+  points: number;
+}
+
+const COMPARED = [
+  'id',
+  'title',
+  'stage',
+  'archived',
+  'priority',
+  'points',
+  'assignees',
+  'labels',
+  'dependsOn',
+  'parent',
+  'sprint',
+  'plan',
+  'workspace',
+  'due',
+] as const;
+
+interface Reading {
+  task: Task;
+  key: string;
+  text: string;
+}
+
+/** What a reviewer cares about, by name. The user's own keys count too. */
+function valuesOf({ task, text }: Reading): Map<string, Value> {
+  const values = new Map<string, Value>(COMPARED.map((field) => [field, task[field]]));
+  const error = task.problems.find(
+    ({ severity, code }) => severity === 'error' && code !== 'cycle' && code !== 'duplicate-id',
+  );
+  if (error) return values.set('error', `line ${error.line}: ${error.message}`);
+  const { frontmatter, bodyStart } = readRecord(text);
+  const { criteria, criteriaHeading } = outline(text, bodyStart);
+  const cuts = [{ start: 0, end: bodyStart }, ...criteria, ...(criteriaHeading ? [criteriaHeading] : [])].map(
+    ({ start, end }) => ({ start, end, text: '' }),
+  );
+  values.set(
+    'criteria',
+    criteria.map((criterion) => ({ text: criterion.text, done: criterion.done })),
+  );
+  values.set(
+    'description',
+    withEol(applySplices(text, cuts), '\n')
+      .replace(/\n{3,}/g, '\n\n')
+      .trim() || null,
+  );
+  for (const { key, value } of frontmatter?.root.entries ?? []) {
+    const isStamp = /^(updated|modified)(at|date|on)?$/.test(fold(key));
+    if (!fieldOf(key) && !isStamp && !values.has(key))
+      values.set(key, withEol(value.kind === 'scalar' ? value.text : text.slice(value.start, value.end), '\n') || null);
+  }
+  return values;
+}
+
+/** Equal for values that say the same: lists are sets, and `7` is `TASK-7`. */
+function meaningOf(field: string, value: Value | undefined): string {
+  if (!value && value !== 0) return '';
+  if (typeof value !== 'object') return field === 'parent' || field === 'id' ? idKey(String(value)) : String(value);
+  return value
+    .map((item) => (typeof item !== 'string' ? JSON.stringify(item) : field === 'dependsOn' ? idKey(item) : item))
+    .sort()
+    .join('\n');
+}
+
+function changeOf(before: Reading | undefined, after: Reading | undefined): TaskChange {
+  const [from, to] = [before && valuesOf(before), after && valuesOf(after)];
+  const isWhole = !from || !to;
+  const names = [...new Set([...(to?.keys() ?? []), ...(from?.keys() ?? [])])].filter(
+    (name) => !(isWhole && (name === 'id' || name === 'title')),
+  );
+  const differing = names.filter((name) => meaningOf(name, from?.get(name)) !== meaningOf(name, to?.get(name)));
+  const fields = Object.fromEntries(
+    differing.map((name) => [name, { from: from?.get(name) ?? null, to: to?.get(name) ?? null }]),
+  );
+  const { id, title, path } = ((after ?? before) as Reading).task;
+  return { id, title, kind: !before ? 'added' : !after ? 'removed' : 'changed', path, fields };
+}
+
+function readAll(settings: Settings, versions: Version[]): Reading[] {
+  const { tasks } = new Board(
+    settings,
+    versions.map(({ file }) => file),
+  );
+  return versions.map(({ file, text }, index) => ({ task: tasks[index] as Task, key: file.key, text }));
+}
+
+/** A task is itself under the same id and path, else the same id, else the same path, else the same title and text. */
+function pairUp(before: Reading[], after: Reading[]): [Reading | undefined, Reading | undefined][] {
+  const pairs: [Reading | undefined, Reading | undefined][] = [];
+  const [gone, come] = [new Set(before), new Set(after)];
+  const identities: ((reading: Reading) => string)[] = [
+    ({ key, task }) => `${key}\n${task.path}`,
+    ({ key }) => key,
+    ({ task }) => task.path,
+    ({ task, text }) => `${task.title}\n${text.replaceAll(task.id, '')}`,
+  ];
+  for (const identityOf of identities) {
+    const waiting = new Map([...gone].map((reading) => [identityOf(reading), reading]));
+    for (const reading of waiting.size > 0 ? come : []) {
+      const old = waiting.get(identityOf(reading));
+      if (old && gone.delete(old) && come.delete(reading)) pairs.push([old, reading]);
+    }
+  }
+  for (const reading of gone) pairs.push([reading, undefined]);
+  for (const reading of come) pairs.push([undefined, reading]);
+  return pairs;
+}
+
+/** Compares plans rather than lines. It needs only the files that differ. */
+export function comparePlans(settings: Settings, before: Version[], after: Version[]): PlanChanges {
+  const result: PlanChanges = { changes: [], reordered: [], points: 0 };
+  const pointsOf = (reading?: Reading): number => (reading && !reading.task.archived && reading.task.points) || 0;
+  const pairs = pairUp(readAll(settings, before), readAll(settings, after));
+  for (const [old, now] of pairs.sort(([a, b], [c, d]) => compareText((b ?? a)?.key ?? '', (d ?? c)?.key ?? ''))) {
+    const change = changeOf(old, now);
+    if (Object.keys(change.fields).length > 0) result.changes.push(change);
+    else if (old?.task.rank !== now?.task.rank) result.reordered.push(change.id);
+    result.points += pointsOf(now) - pointsOf(old);
+  }
+  return { ...result, points: Number(result.points.toFixed(2)) };
+}
+
+/** The items that a list field gained and lost. */
+export function listChange(change: TaskChange, field: string): { added: string[]; removed: string[] } {
+  const [from, to] = [change.fields[field]?.from, change.fields[field]?.to].map(
+    (value) => (value ?? []) as string[],
+  ) as [string[], string[]];
+  const missingFrom = (items: string[], others: string[]): string[] => {
+    const known = new Set(others.map((item) => meaningOf(field, [item])));
+    return items.filter((item) => !known.has(meaningOf(field, [item])));
+  };
+  return { added: missingFrom(to, from), removed: missingFrom(from, to) };
+}
+
+export function criteriaChange({ fields }: TaskChange): Record<'added' | 'removed' | 'ticked' | 'unticked', string[]> {
+  const [from, to] = [fields.criteria?.from, fields.criteria?.to].map(
+    (value) => new Map(((value ?? []) as Criterion[]).map(({ text, done }) => [text, done])),
+  ) as [Map<string, boolean>, Map<string, boolean>];
+  const texts = [...to.keys()];
+  return {
+    added: texts.filter((text) => !from.has(text)),
+    removed: [...from.keys()].filter((text) => !to.has(text)),
+    ticked: texts.filter((text) => to.get(text) && from.get(text) === false),
+    unticked: texts.filter((text) => !to.get(text) && from.get(text)),
+  };
+}

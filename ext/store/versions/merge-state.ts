@@ -1,0 +1,62 @@
+import { literal, splitOutput } from '../../git/raw';
+import { readGitFile } from '../../git/repository';
+import type { Side } from '../../model/merge/segments';
+import type { BoardRepository } from './board-repository';
+
+/** The two histories that are being joined. `ours` is git's: in a rebase, that is the upstream. */
+export interface Joining extends Record<Side, string> {
+  base: string | undefined;
+  /** A commit is being copied, as in a rebase, rather than merged. */
+  isReplay: boolean;
+  /** For people. */
+  names: Record<Side, string>;
+}
+
+export async function joiningOf({ git }: BoardRepository): Promise<Joining | undefined> {
+  const { operation } = git;
+  const nameOf = async (commit: string): Promise<string> =>
+    (
+      await git.ask(
+        'name-rev',
+        '--name-only',
+        '--always',
+        '--exclude=*/HEAD',
+        '--refs=refs/heads/*',
+        '--refs=refs/remotes/*',
+        commit,
+      )
+    )?.replace(/^remotes\//, '') ?? commit;
+  if (operation === 'rebase' || operation === 'cherry-pick') {
+    const theirs = await git.ask('rev-parse', '--verify', operation === 'rebase' ? 'REBASE_HEAD' : 'CHERRY_PICK_HEAD');
+    if (!theirs) return undefined;
+    const onto = readGitFile(git.repository.gitDir, 'rebase-merge', 'onto');
+    const names = {
+      ours: await nameOf(onto ?? 'HEAD'),
+      theirs: operation === 'rebase' ? 'your commit' : 'the picked commit',
+    };
+    return { ours: 'HEAD', theirs, base: await git.ask('rev-parse', '--verify', `${theirs}^`), isReplay: true, names };
+  }
+  // Two tasks with one id under different file names merge without a stop, so the merge may be committed already.
+  const [ours, other] = operation === 'merge' ? ['HEAD', 'MERGE_HEAD'] : ['HEAD^1', 'HEAD^2'];
+  const theirs = operation === 'revert' ? undefined : await git.ask('rev-parse', '--verify', other);
+  if (!theirs) return undefined;
+  const names = { ours: (await git.currentBranch()) ?? 'HEAD', theirs: await nameOf(theirs) };
+  return { ours, theirs, base: await git.ask('merge-base', ours, theirs), isReplay: false, names };
+}
+
+/** A conflicted file's blobs in git's index. */
+export type Stages = Partial<Record<'base' | Side, string>>;
+
+/** By path in the board. */
+export async function unmergedFiles(board: BoardRepository): Promise<Map<string, Stages>> {
+  const files = new Map<string, Stages>();
+  for (const line of splitOutput(
+    await board.git.run(['ls-files', '--unmerged', '-z', '--', literal(board.folder)]),
+    '\0',
+  )) {
+    const [, blob, stage, gitPath = ''] = /^\d+ (\w+) (\d)\t(.*)$/s.exec(line) ?? [];
+    const path = board.pathOf(gitPath);
+    files.set(path, { ...files.get(path), [['', 'base', 'ours', 'theirs'][Number(stage)] as string]: blob });
+  }
+  return files;
+}
