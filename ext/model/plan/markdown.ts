@@ -13,9 +13,9 @@ const MOST_WARNINGS = 30;
 export function markdownText(text: string): string {
   return oneLine(text)
     .replace(/[^\x20-\x7e\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g, ' ')
-    .replace(/[&<>|]/g, (character) => `&#${character.charCodeAt(0)};`)
-    .replace(/[\\`*_[\]~$]/g, '\\$&')
-    .replace(/@|(?<!&)#|[!%](?=\w)|:(?=\S)|\bwww(?=\.)|\bGH(?=-\d)/gi, '$&&#8203;');
+    .replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+    .replace(/[\\`*_[\]~$|]/g, '\\$&')
+    .replace(/[@#]|[!%](?=\w)|:(?=\S)|\bwww(?=\.)|\bGH(?=-\d)/gi, '$&&#8203;');
 }
 
 /** Only letters and digits, so that no title can end its label. The table has it in full. */
