@@ -1,6 +1,6 @@
 // Builds dist/: the CLI, the extension and the page. `--watch` rebuilds on each change.
 import { createHash } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, context } from 'esbuild';
 
@@ -56,6 +56,18 @@ const steadyParserState = {
   },
 };
 
+/** The launcher keeps compiled code under this hash. */
+const endWithHash = {
+  name: 'end-with-hash',
+  setup(builder) {
+    const file = builder.initialOptions.outfile;
+    builder.onEnd(({ errors }) => {
+      if (errors.length === 0)
+        appendFileSync(file, `// ${createHash('sha256').update(readFileSync(file)).digest('hex')}\n`);
+    });
+  },
+};
+
 const readerVersion = createHash('sha256')
   .update(readFileSync('package.json'))
   .update(sources)
@@ -82,10 +94,17 @@ const moduleUrl = "const moduleUrl = require('node:url').pathToFileURL(__filenam
 
 const bundles = [
   {
+    ...forNode,
+    entryPoints: ['ext/hosts/cli/launch.ts'],
+    outfile: 'dist/cli.js',
+    banner: { js: '#!/usr/bin/env node' },
+  },
+  {
     ...host,
     entryPoints: ['ext/hosts/cli/main.ts'],
-    outfile: 'dist/cli.js',
-    banner: { js: `#!/usr/bin/env node\n${moduleUrl}` },
+    outfile: 'dist/lib/main.js',
+    banner: { js: moduleUrl },
+    plugins: [lazyLibraries, endWithHash],
   },
   { ...host, entryPoints: ['ext/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
   {

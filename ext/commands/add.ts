@@ -20,7 +20,7 @@ export const add = defineCommand({
     ],
   },
   async run(fields, context): Promise<Task> {
-    const { result: path, board } = await change(context, 'add task', async (transaction) => {
+    const { result: path, tasksAt } = await change(context, 'add task', async (transaction) => {
       const { board: before, conventions } = transaction;
       const edit = toTaskEdit(transaction, undefined, fields);
       const stage =
@@ -34,6 +34,6 @@ export const add = defineCommand({
       );
       return newPath;
     });
-    return board.at(path) as Task;
+    return tasksAt([path])[0] as Task;
   },
 });

@@ -17,11 +17,11 @@ export const check = defineCommand({
   cli: { examples: ['check', 'check --fix'] },
   async run({ fix }, context): Promise<{ problems: Problem[]; fixed?: string[] }> {
     if (!fix) return { problems: inFileOrder((await context.store.read()).problems) };
-    const { board, changes } = await change(context, 'fix problems', (transaction) => {
+    const { changes } = await change(context, 'fix problems', (transaction) => {
       for (const { path, problems } of transaction.board.tasks) {
         if (problems.some((problem) => problem.code === 'needs-quotes')) transaction.rewrite(path, quoteTypedValues);
       }
     });
-    return { problems: inFileOrder(board.problems), fixed: changes.map(({ path }) => path) };
+    return { problems: inFileOrder((await context.store.read()).problems), fixed: changes.map(({ path }) => path) };
   },
 });

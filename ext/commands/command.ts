@@ -64,13 +64,13 @@ export async function changeTasks(
   refs: string | string[],
   work: (transaction: Transaction, tasks: Task[]) => string[] | undefined,
 ): Promise<Task | Task[]> {
-  const { result, board, changes } = await context.store.change((transaction) => {
+  const { result, tasksAt, changes } = await context.store.change((transaction) => {
     const tasks = [
       ...new Set([refs].flat().map((ref) => transaction.board.resolve(ref, { preferArchived: verb === 'restore' }))),
     ];
     return work(transaction, tasks) ?? tasks.map((task) => task.path);
   });
-  const tasks = result.map((path) => board.at(path) as Task);
+  const tasks = tasksAt(result);
   context.history?.record({
     label: `${verb} ${tasks.length === 1 ? tasks[0]?.id : plural(tasks.length, 'task')}`,
     changes,

@@ -31,7 +31,7 @@ async function writeStage(
   position: number | undefined,
   plan: (board: Board) => [Stage, (text: string) => string],
 ): Promise<Stage> {
-  const { result, board } = await change(context, label, (transaction) => {
+  const { result } = await change(context, label, (transaction) => {
     const { stages } = transaction.board;
     const [stage, edit] = plan(transaction.board);
     const others = stages.filter((other) => other !== stage);
@@ -43,7 +43,7 @@ async function writeStage(
     );
     return stage;
   });
-  return findStage(board.stages, result.spelling ?? result.id) as Stage;
+  return findStage((await context.store.read()).stages, result.spelling ?? result.id) as Stage;
 }
 
 export const stages = defineCommand({
@@ -87,7 +87,7 @@ export const removeStage = defineCommand({
   effect: 'write',
   input: { stage: stageRef },
   async run({ stage: ref }, context): Promise<Stage[]> {
-    const { board } = await change(context, 'remove stage', (transaction) => {
+    await change(context, 'remove stage', (transaction) => {
       const stage = transaction.board.resolveStage(ref);
       const count = transaction.board.column(stage).length;
       if (count > 0)
@@ -98,6 +98,6 @@ export const removeStage = defineCommand({
         unlistStage(listStages(text, transaction.board.stages, []), stage),
       );
     });
-    return board.stages;
+    return (await context.store.read()).stages;
   },
 });

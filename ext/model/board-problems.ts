@@ -6,6 +6,10 @@ import { didYouMean, memoize } from './words';
 
 const LINE = { id: 0, stage: 1, dependsOn: 2, parent: 3 } as const;
 
+/** Most links go to an earlier task. Every cycle has one that does not, so a search need start only there. */
+const isEarlier = (a: Task, b: Task): boolean =>
+  a.id.length === b.id.length ? a.id < b.id : a.id.length < b.id.length;
+
 export function parentEdges(board: Board): Edges<Task> {
   return (task) => {
     const parent = board.parentOf(task);
@@ -61,8 +65,8 @@ export function reportProblems(board: Board): void {
       else report(task, 'parent', 'warning', 'missing-parent', `The parent ${task.parent} names no task.`);
     }
     if (task.dependsOn.length === 0) continue;
-    dependants.push(task);
     const found = board.dependenciesOf(task);
+    if (found.some((target) => !isEarlier(target, task))) dependants.push(task);
     for (const id of found.length < task.dependsOn.length ? task.dependsOn : []) {
       if (!board.find(id))
         report(

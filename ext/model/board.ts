@@ -28,13 +28,13 @@ export class Board {
   private readonly duplicates = new Map<string, Task[]>();
   private readonly byPath = new Map<string, number>();
   private readonly dependencies = new Map<Task, Task[]>();
-  private series: string | undefined;
 
   constructor(
     readonly settings: Settings,
     readonly files: readonly TaskFile[],
     /** What is wrong with the folder rather than with a task. */
     private readonly folderProblems: readonly Problem[] = NONE,
+    private series?: string,
   ) {
     let numericLead = 0;
     this.tasks = files.map((file, index) => {
@@ -141,6 +141,23 @@ export class Board {
 
   get boardProblems(): Problem[] {
     return [...this.settings.problems, ...this.folderProblems];
+  }
+
+  /**
+   * These files as tasks once they are written, with `gone` removed. It builds only the part of the board that they
+   * turn on, since building a large one again would be a fifth of a command's time.
+   */
+  tasksAfter(written: readonly TaskFile[], gone: readonly string[]): Task[] {
+    const part = new Map(written.map((file) => [file.path, file]));
+    const left = new Set(gone);
+    const include = (task: Task): unknown =>
+      part.has(task.path) || left.has(task.path) || part.set(task.path, this.fileOf(task));
+    const ids = new Set(written.map(({ id }) => id));
+    for (const task of this.tasks) if (task.parent !== null && ids.has(task.parent)) include(task);
+    for (const { id, parent = id, dependsOn = NONE } of part.values())
+      for (const link of [id, parent, ...dependsOn]) this.named(link).forEach(include);
+    const settings = { ...this.settings, stages: [...this.settings.stages, ...this.unlisted] };
+    return new Board(settings, [...part.values()], NONE, this.idSeries).tasks.slice(0, written.length);
   }
 
   stageOf(task: Task): Stage {

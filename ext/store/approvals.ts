@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { readJson, writeAtomically } from './files';
-import { type BoardLocation, nameFor, realPath, userStateFolder } from './location';
+import { type BoardLocation, nameFor, realPath } from './location';
 import { withLock } from './lock';
+import { userStateFolder } from './user-folders';
 
 /** The exact values that this user has approved for this repository. They are kept where no clone can write. */
 export class Approvals {

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { ancestors, findRepository, type Repository } from '../git/repository';
 import { BoardError } from '../model/errors';
+import { userCacheFolder, userStateFolder } from './user-folders';
 
 export const BOARD_FOLDER = '.tasks';
 
@@ -47,14 +47,6 @@ export function newBoardFolder(cwd: string, dir?: string): string {
   return dir === undefined || existsSync(join(named, '.git')) ? boardInProject(named) : findBoardFolder(cwd, dir);
 }
 
-function userFolder(variable: string, fallback: string): string {
-  const base =
-    process.env[variable] || (process.platform === 'win32' && process.env.LOCALAPPDATA) || join(homedir(), fallback);
-  return join(base, 'agent-board');
-}
-
-export const userStateFolder = (): string => join(userFolder('XDG_STATE_HOME', '.local/state'), 'state');
-
 /** A short folder name for a path. It is FNV-1a, because loading `node:crypto` costs more than reading a small board. */
 export function nameFor(path: string): string {
   let hash = 0xcbf29ce484222325n;
@@ -90,7 +82,7 @@ export class BoardLocation {
   }
 
   get cacheFolder(): string {
-    return join(userFolder('XDG_CACHE_HOME', '.cache'), 'cache', nameFor(this.folder));
+    return join(userCacheFolder(), nameFor(this.folder));
   }
 
   /** For the lock and the highest id. All worktrees share it. */

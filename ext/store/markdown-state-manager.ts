@@ -3,6 +3,7 @@ import { Board } from '../model/board';
 import { BoardError } from '../model/errors';
 import { fileNameOf } from '../model/ids';
 import { mayBeTask } from '../model/layout';
+import type { Task, TaskFile } from '../model/task';
 import { BoardSettings } from './board-settings';
 import { type FileText, readBoardFile } from './files';
 import { BoardLocation, isFolder } from './location';
@@ -14,8 +15,8 @@ import { type FileChange, Transaction, type UnsavedEditors } from './transaction
 export interface Committed<T> {
   result: T;
   changes: FileChange[];
-  /** The board with the changes in it. */
-  board: Board;
+  /** These tasks with the changes in them. */
+  tasksAt(paths: readonly string[]): Task[];
 }
 
 /** One board's task files: the current `Board`, and the one path by which anything is written. */
@@ -81,6 +82,13 @@ export class MarkdownStateManager {
     return this.inTurn(() => this.update(paths));
   }
 
+  /** What the files say, without the work of building a board where none is open. */
+  async readFiles(): Promise<readonly TaskFile[]> {
+    if (this.board) return (await this.refresh()).files;
+    await this.inTurn(() => this.index.refresh());
+    return this.index.files;
+  }
+
   /** Keeps what was read for the next process. Hosts call it once the user has the answer. */
   saveIndex(): void {
     this.index.save();
@@ -127,17 +135,29 @@ export class MarkdownStateManager {
   change<T>(work: (transaction: Transaction) => T | Promise<T>, { creates = false } = {}): Promise<Committed<T>> {
     return this.inTurn(async () => {
       if (!creates) this.requireBoard();
-      const [result, changes] = await withLock(this.location.sharedFolder, async () => {
+      const [result, { changes, board }] = await withLock(this.location.sharedFolder, async () => {
         const transaction = new Transaction(await this.update(), this.location, this.editors);
         const outcome = await work(transaction);
         await transaction.commit();
-        return [outcome, transaction.changes] as const;
+        return [outcome, transaction] as const;
       });
       if (changes.length > 0) this.writeCount++;
       const paths = changes.flatMap((change) =>
         'movedFrom' in change ? [change.movedFrom, change.path] : change.path,
       );
-      return { result, changes, board: await this.update(paths) };
+      if (this.isWatched) await this.update(paths);
+      else {
+        for (const path of paths.filter((changed) => mayBeTask(fileNameOf(changed)))) this.index.update(path);
+        this.board = undefined;
+      }
+      const tasksAt = (wanted: readonly string[]): Task[] =>
+        board
+          .tasksAfter(
+            [...new Set([...wanted, ...paths])].flatMap((path) => this.index.entries.get(path)?.task ?? []),
+            paths,
+          )
+          .slice(0, wanted.length);
+      return { result, changes, tasksAt };
     });
   }
 }

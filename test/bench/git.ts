@@ -53,9 +53,10 @@ export async function benchGit(size: number, seed: number) {
   for (const [branch, fields] of [
     ['moves', { stage: 'review', points: 4 }],
     ['links', { dependsOn: ['1'] }],
+    ['archived', {}],
   ] as const) {
     project.git('switch', '-c', branch, 'main');
-    await project.call('edit', { id: ids, ...fields });
+    await project.call(branch === 'archived' ? 'archive' : 'edit', { id: ids, ...fields });
     project.commitAll();
   }
 
@@ -82,6 +83,7 @@ export async function benchGit(size: number, seed: number) {
   for (const [branch, what] of [
     ['moves', 'moved and re-estimated'],
     ['links', 'with a new dependency'],
+    ['archived', 'archived'],
   ]) {
     project.git('switch', branch);
     await project.call('list');

@@ -84,6 +84,21 @@ describe('diff', () => {
     expect((await project.call('diff', { base: 'main', head: 'plan' })).warnings).toEqual(warnings);
   });
 
+  test('finds a new cycle that runs through tasks which did not change', async () => {
+    const project = await committedProject();
+    await project.call('edit', { id: '3', dependsOn: ['2'] });
+    await project.call('edit', { id: '2', dependsOn: ['1'] });
+    project.commitAll().git('switch', '-c', 'plan');
+    project.replace('TASK-1.md', 'dependsOn: []', 'dependsOn: [TASK-3]');
+    const warnings = ['New dependency cycle: TASK-1 → TASK-3 → TASK-2 → TASK-1.'];
+    expect((await project.call('diff')).warnings).toEqual(warnings);
+    project.commitAll();
+    for (const id of ['2', '3']) {
+      await project.call('setDependencies', { taskId: id, dependsOn: [] });
+      expect((await project.call('diff', { base: 'main', head: 'plan' })).warnings).toEqual(warnings);
+    }
+  });
+
   test('a plan of 12 tasks reads in about 20 lines, and its titles stay text', async () => {
     const project = await onBranch();
     const titles = [

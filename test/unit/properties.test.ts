@@ -11,6 +11,7 @@ import { place, sortValue } from '../../ext/model/rank';
 import { readSettings } from '../../ext/model/settings';
 import { readTask } from '../../ext/model/task-read';
 import { blankTask, editTask } from '../../ext/model/task-write';
+import { Project, taskText } from '../support/project';
 
 const PIECES = [
   'a',
@@ -219,6 +220,37 @@ test('quick add keeps every word that is not a person, label or priority', () =>
       (text) =>
         parseFilter(text, []).mistakes.every((mistake) => mistake.includes('is not')) &&
         parseQuickAdd(`Do ${text}`).title.startsWith('Do'),
+    ),
+  );
+});
+
+test('what a change answers is what the whole board then says', async () => {
+  const id = fc.integer({ min: 1, max: 7 });
+  const task = fc.record({
+    id,
+    stage: fc.constantFrom('todo', 'done', 'Odd one', 'odd-one'),
+    parent: id,
+    needs: fc.array(id, { maxLength: 2 }),
+    isArchived: fc.boolean(),
+  });
+  const withoutWording = (answer) => ({
+    ...answer,
+    problems: answer.problems.map(({ code }) => code).filter((code) => code !== 'cycle'),
+  });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(task, { minLength: 1, maxLength: 6 }),
+      fc.constantFrom('move', 'archive'),
+      async (tasks, type) => {
+        const files = tasks.map(({ id: number, stage, parent, needs, isArchived }, index) => [
+          `${isArchived ? 'archive/' : ''}${index}.md`,
+          taskText(`id: APP-${number}\nstage: ${stage}\nparent: ${parent}\ndependsOn: [${needs}]`),
+        ]);
+        const project = new Project(Object.fromEntries(files));
+        const answer = await project.call(type, { id: files[0][0], ...(type === 'move' && { stage: 'done' }) });
+        const listed = (await project.call('list', { all: true })).find(({ path }) => path === answer.path);
+        expect(withoutWording(answer)).toEqual(withoutWording(listed));
+      },
     ),
   );
 });

@@ -5,13 +5,18 @@ import { parameterRows, usageOf } from '../../ext/hosts/cli/help';
 import { allSubcommands } from '../../ext/hosts/cli/subcommands';
 
 const table = (heads: string[], rows: string[][]) =>
-  rows.length === 0 ? [] : [[heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')];
+  rows.length === 0
+    ? []
+    : [[heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')];
 
 test('the command line reference is current', async () => {
   const sections = [...(await allSubcommands())].flatMap(([name, signature]) => [
     `## ${usageOf(name, signature)}`,
     `${signature.summary}.`,
-    ...table(['Argument', 'Meaning'], parameterRows(signature).map(([typed, meaning]) => [`\`${typed}\``, meaning])),
+    ...table(
+      ['Argument', 'Meaning'],
+      parameterRows(signature).map(([typed, meaning]) => [`\`${typed}\``, meaning]),
+    ),
     `\`\`\`sh\n${signature.cli.examples.map((example) => `agent-board ${example}`).join('\n')}\n\`\`\``,
   ]);
   const intro = [
@@ -26,23 +31,29 @@ test('the message reference is current', async () => {
   const rows = await Promise.all(
     COMMAND_NAMES.map(async (name) => {
       const command = await loadCommand(name);
-      const fields = parametersOf(command).map(({ field, type, isOptional }) => `\`${field}${type === 'list' ? '[]' : ''}${isOptional ? '?' : ''}\``);
+      const fields = parametersOf(command).map(
+        ({ field, type, isOptional }) => `\`${field}${type === 'list' ? '[]' : ''}${isOptional ? '?' : ''}\``,
+      );
       return [`\`${name}\``, command.effect, fields.join(' '), command.summary];
     }),
   );
   const intro = [
     '# Messages',
     '<!-- Generated from the command table by `npm test -- -u`. -->',
-    'The page, `agent-board call` and the VS Code command `agentBoard.call` take the same messages: an object with a `type` and that type\'s fields. A field means what the [option](cli.md) of that name does. `[]` marks a list and `?` an optional field. Whatever a message creates comes back with its `id`. `move`, `edit`, `archive` and `restore` also take a list of ids, and then answer with a list.',
+    "The page, `agent-board call` and the VS Code command `agentBoard.call` take the same messages: an object with a `type` and that type's fields. A field means what the [option](cli.md) of that name does. `[]` marks a list and `?` an optional field. Whatever a message creates comes back with its `id`. `move`, `edit`, `archive` and `restore` also take a list of ids, and then answer with a list.",
     `\`\`\`sh\nagent-board call '{"type": "addDetailedTask", "title": "Limit logins", "storyPoints": 3}'\n\`\`\``,
   ];
-  await expect(`${[...intro, ...table(['Type', 'Effect', 'Fields', 'Does'], rows)].join('\n\n')}\n`).toMatchFileSnapshot('../../docs/messages.md');
+  await expect(
+    `${[...intro, ...table(['Type', 'Effect', 'Fields', 'Does'], rows)].join('\n\n')}\n`,
+  ).toMatchFileSnapshot('../../docs/messages.md');
 });
 
 test('every example in the help is valid usage', async () => {
   for (const [name, signature] of await allSubcommands()) {
     for (const example of signature.cli.examples) {
-      const [first, ...args] = example.match(/'[^']*'|"[^"]*"|\S+/g).map((word) => word.replace(/^(['"])(.*)\1$/, '$2'));
+      const [first, ...args] = example
+        .match(/'[^']*'|"[^"]*"|\S+/g)
+        .map((word) => word.replace(/^(['"])(.*)\1$/, '$2'));
       expect([first, parseInvocation(name, signature, args).help]).toEqual([name, undefined]);
     }
   }

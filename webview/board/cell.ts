@@ -6,6 +6,7 @@ import { type Cell, cursorSpot } from '../state/lanes';
 import { setView, view } from '../state/view';
 import type { Rows } from '../ui/virtual-stack';
 import '../ui/virtual-stack';
+import { revealCursor } from './cursor';
 import { endDrag, onDragOver, onDrop, startDrag } from './drag';
 
 export const CURSOR_ID = 'cursor';
@@ -22,6 +23,8 @@ function onCardClick(event: MouseEvent, cell: Cell, index: number): void {
     openTask(card);
   }
   setView({ cursor: { path: card.path, lane: cell.lane } });
+  // The detail may have opened over the card. The wait lets a double click land on it first.
+  setTimeout(revealCursor, 300);
 }
 
 /** Tabbing into a list puts the keyboard on its first card. */

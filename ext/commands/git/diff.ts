@@ -4,8 +4,9 @@ import { labelOf } from '../../git/refs';
 import { BoardError } from '../../model/errors';
 import { comparePlans, type PlanChanges } from '../../model/plan/diff';
 import { planComment } from '../../model/plan/markdown';
-import { boardWarnings, needsWholeBoard, taskWarnings } from '../../model/plan/warnings';
+import { boardWarnings, tasksNeeded, taskWarnings } from '../../model/plan/warnings';
 import { BoardRepository } from '../../store/versions/board-repository';
+import { linkedTasks } from '../../store/versions/linked-tasks';
 import { defineCommand, optional } from '../command';
 
 export interface PlanDiff extends PlanChanges {
@@ -56,11 +57,20 @@ export const diff = defineCommand({
     const [before, after] = board.versions(changed, blobs);
     const plan = comparePlans(settings, before, after);
 
-    const whole = needsWholeBoard(settings, plan.changes)
-      ? await (head ? board.boardAt(head, settings) : store.refresh())
-      : undefined;
+    const needed = tasksNeeded(settings, plan.changes);
+    const linked =
+      needed === 'linked'
+        ? await linkedTasks(
+            board,
+            settings,
+            after.map(({ file }) => file),
+            head,
+          )
+        : undefined;
+    const around =
+      needed === 'none' ? undefined : (linked ?? (await (head ? board.boardAt(head, settings) : store.refresh())));
     const warnings = [
-      ...(whole ? boardWarnings(whole, plan.changes) : []),
+      ...(around ? boardWarnings(around, plan.changes) : []),
       ...taskWarnings(settings, plan.changes, after),
     ];
     const result = { ...plan, warnings, base: base.name };

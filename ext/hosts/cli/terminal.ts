@@ -100,6 +100,7 @@ export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string
     widest.width--;
   }
 
+  const spaces = ' '.repeat(Math.max(...shown.map(({ width }) => width)) + 2);
   const lines = [
     paint(
       'dim',
@@ -110,11 +111,14 @@ export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string
     ),
   ];
   rows.forEach((row, index) => {
-    const cells = shown.map(({ cells: { [index]: text = '' }, isPlain, width, colour }) => {
-      const fitted = isPlain && text.length <= width ? text.padEnd(width) : fit(text, width);
-      return isTerminal ? paint(colour?.(row), fitted) : fitted;
-    });
-    lines.push(cells.join('  ').trimEnd());
+    let line = '';
+    for (const { cells, isPlain, width, colour } of shown) {
+      const text = cells[index] as string;
+      const fitted = isPlain && text.length <= width ? text : fit(text, width);
+      const gap = spaces.slice(0, (fitted === text && isPlain ? width - text.length : 0) + 2);
+      line += (isTerminal ? paint(colour?.(row), fitted) : fitted) + gap;
+    }
+    lines.push(line.trimEnd());
   });
   return lines.join('\n');
 }

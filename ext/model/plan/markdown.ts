@@ -13,7 +13,9 @@ const MOST_WARNINGS = 30;
 export function markdownText(text: string): string {
   return oneLine(text)
     .replace(/[^\x20-\x7e\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g, ' ')
-    .replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
     .replace(/[\\`*_[\]~$|]/g, '\\$&')
     .replace(/[@#]|[!%](?=\w)|:(?=\S)|\bwww(?=\.)|\bGH(?=-\d)/gi, '$&&#8203;');
 }

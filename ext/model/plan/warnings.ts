@@ -14,13 +14,14 @@ const gainsLink = (change: TaskChange): boolean =>
 const stageIn = (settings: Settings, id: unknown): Stage =>
   findStage(settings.stages, String(id)) ?? stageNamed(String(id));
 
-/** Whether some warning turns on tasks that did not change. Reading them all is the slow part of a diff. */
-export function needsWholeBoard(settings: Settings, changes: TaskChange[]): boolean {
-  return changes.some((change) => {
+/** Which unchanged tasks some warning turns on. Reading them all is the slow part of a diff. */
+export function tasksNeeded(settings: Settings, changes: TaskChange[]): 'all' | 'linked' | 'none' {
+  const needsAll = changes.some((change) => {
     const { stage, archived } = change.fields;
     const entersLimit = stage?.to && limitOf(stageIn(settings, stage.to), settings.maxTasksPerStage) !== null;
-    return isTakenOff(change) || gainsLink(change) || entersLimit || archived?.from === true;
+    return isTakenOff(change) || entersLimit || archived?.from === true;
   });
+  return needsAll ? 'all' : changes.some(gainsLink) ? 'linked' : 'none';
 }
 
 /** What the changed tasks show by themselves. */

@@ -10,7 +10,7 @@ import type { TaskFile } from '../../model/task';
 import { settingsFrom } from '../board-settings';
 import { decode, type FileText, readBoardFile } from '../files';
 import { MarkdownStateManager } from '../markdown-state-manager';
-import { taskFromFile } from '../task-index';
+import { taskFromFile, yieldToOthers } from '../task-index';
 
 export type Blobs = Map<string | undefined, Buffer>;
 
@@ -111,7 +111,8 @@ export class BoardRepository {
       this.git.run(['ls-tree', '-r', '-z', '--name-only', revision, '--', this.folder || '.']),
       this.git.changes([revision], this.folder),
     ]);
-    const [[listing, changes], { files }] = await Promise.all([asked, this.store.refresh()]);
+    // Git starts first, and works while the index is checked.
+    const [[listing, changes], files] = await Promise.all([asked, yieldToOthers().then(() => this.store.readFiles())]);
     const present = new Map(files.map((file) => [this.gitPath(file.path), file]));
     const differing = new Map(changes.map(({ path, before }) => [path, before]));
     const paths = splitOutput(listing, '\0');
