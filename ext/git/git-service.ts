@@ -102,13 +102,24 @@ export class GitService {
     return this.ask('symbolic-ref', 'HEAD').then((ref) => ref?.replace(/^refs\/heads\//, ''));
   }
 
-  /** The checkout in which a branch is open, if there is one. */
-  async checkoutOf(branch: string): Promise<GitService | undefined> {
+  /** The folder of the worktree that holds a branch, even if that folder has been deleted. */
+  async worktreeOf(branch: string): Promise<string | undefined> {
     const entry = (await this.run(['worktree', 'list', '--porcelain']))
       .split('\n\n')
       .find((lines) => lines.split('\n').includes(`branch refs/heads/${branch}`));
-    const root = entry && resolve(entry.slice('worktree '.length, entry.indexOf('\n')));
+    return entry && resolve(entry.slice('worktree '.length, entry.indexOf('\n')));
+  }
+
+  /** The checkout in which a branch is open, if there is one. */
+  async checkoutOf(branch: string): Promise<GitService | undefined> {
+    const root = await this.worktreeOf(branch);
     return root && existsSync(join(root, '.git')) ? GitService.at(root) : undefined;
+  }
+
+  /** For a branch that no checkout has open: a worktree whose folder was deleted by hand still holds it. */
+  async release(branch: string): Promise<void> {
+    const gone = await this.worktreeOf(branch);
+    if (gone && !existsSync(gone)) await this.run(['worktree', 'remove', gone]);
   }
 
   async status(folder = ''): Promise<FileStatus[]> {

@@ -40,7 +40,10 @@ export async function tryGit(cwd: string, args: string[], { input, env }: RunOpt
     await simpleGit({
       baseDir: cwd,
       allowEnvironment: Object.keys(variables),
-      allowConfig: ['merge.agent-board.*'],
+      allowConfig: [
+        'merge.agent-board.*',
+        ...Object.entries(variables).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') && key) || []),
+      ],
       completion: { onClose: true, onExit: false },
       input: () => input,
       errors: (error, { exitCode, stdOut, stdErr }) => {

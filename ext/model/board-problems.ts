@@ -19,6 +19,7 @@ export function parentEdges(board: Board): Edges<Task> {
 
 /** Adds to each task what is wrong with it in the light of the others. */
 export function reportProblems(board: Board): void {
+  const added = new Map<Task, Problem[]>();
   const report = (
     task: Task,
     field: keyof typeof LINE,
@@ -27,7 +28,11 @@ export function reportProblems(board: Board): void {
     message: string,
   ): void => {
     const line = board.fileOf(task).lines?.[LINE[field]] ?? 1;
-    task.problems = [...task.problems, { path: task.path, line, severity, code, message }];
+    // The list that came with the file is shared with the index.
+    const problems = added.get(task) ?? [...task.problems];
+    problems.push({ path: task.path, line, severity, code, message });
+    added.set(task, problems);
+    task.problems = problems;
   };
 
   for (const group of board.sameIdGroups()) {

@@ -23,7 +23,7 @@ export class Board {
   readonly tasks: Task[];
   readonly numericRanks: boolean;
   private readonly stagesByWriting = new Map<string, Stage>();
-  private readonly unlisted: Stage[] = [];
+  private readonly unlisted = new Map<string, Stage>();
   private readonly byKey = new Map<string, Task>();
   private readonly duplicates = new Map<string, Task[]>();
   private readonly byPath = new Map<string, number>();
@@ -47,15 +47,15 @@ export class Board {
       if (file.rank) numericLead += isNumeric(file.rank) ? 1 : -1;
       return task;
     });
+    for (const group of this.duplicates.values())
+      group.sort((a, b) => Number(a.archived) - Number(b.archived) || compareText(a.path, b.path));
     this.numericRanks = numericLead > 0;
-    const inUse = new Set(
-      this.unlisted.length > 0 ? this.tasks.map((task) => (task.archived ? '' : task.stage)) : NONE,
-    );
+    const inUse = new Set(this.unlisted.size > 0 ? this.tasks.map((task) => (task.archived ? '' : task.stage)) : NONE);
     this.stages = arrangeStages(
       settings.stages,
-      this.unlisted.filter((stage) => inUse.has(stage.id)),
+      [...this.unlisted.values()].filter((stage) => inUse.has(stage.id)),
     );
-    for (const stage of [...settings.stages, ...this.unlisted]) this.stagesByWriting.set(stage.id, stage);
+    for (const stage of [...settings.stages, ...this.unlisted.values()]) this.stagesByWriting.set(stage.id, stage);
     for (const task of this.tasks) this.link(task);
     reportProblems(this);
   }
@@ -69,10 +69,13 @@ export class Board {
         .slice(isArchived(file.path) ? 1 : 0, -1)
         .findLast((folder) => findStage(listed, folder) ?? kindOf(folder));
     if (written === undefined) return listed[0] as Stage;
-    let stage = this.stagesByWriting.get(written) ?? findStage(listed, written) ?? findStage(this.unlisted, written);
+    const known = this.stagesByWriting.get(written);
+    if (known) return known;
+    let stage = findStage(listed, written);
     if (!stage) {
-      stage = { ...stageNamed(stageIdFor(written), written), listed: false };
-      this.unlisted.push(stage);
+      const id = stageIdFor(written);
+      stage = this.unlisted.get(fold(id)) ?? { ...stageNamed(id, written), listed: false };
+      this.unlisted.set(fold(id), stage);
     }
     this.stagesByWriting.set(written, stage);
     return stage;
@@ -150,13 +153,15 @@ export class Board {
   tasksAfter(written: readonly TaskFile[], gone: readonly string[]): Task[] {
     const part = new Map(written.map((file) => [file.path, file]));
     const left = new Set(gone);
+    const followed = new Set<string>();
     const include = (task: Task): unknown =>
       part.has(task.path) || left.has(task.path) || part.set(task.path, this.fileOf(task));
     const ids = new Set(written.map(({ id }) => id));
     for (const task of this.tasks) if (task.parent !== null && ids.has(task.parent)) include(task);
     for (const { id, parent = id, dependsOn = NONE } of part.values())
-      for (const link of [id, parent, ...dependsOn]) this.named(link).forEach(include);
-    const settings = { ...this.settings, stages: [...this.settings.stages, ...this.unlisted] };
+      for (const link of [id, parent, ...dependsOn])
+        if (followed.size < followed.add(link).size) this.named(link).forEach(include);
+    const settings = { ...this.settings, stages: [...this.settings.stages, ...this.unlisted.values()] };
     return new Board(settings, [...part.values()], NONE, this.idSeries).tasks.slice(0, written.length);
   }
 
@@ -186,10 +191,7 @@ export class Board {
 
   /** The task that a reference means: one on the board before one in the archive. */
   find(id: string): Task | undefined {
-    const named = this.named(id);
-    return named.length < 2
-      ? named[0]
-      : named.toSorted((a, b) => Number(a.archived) - Number(b.archived) || compareText(a.path, b.path))[0];
+    return this.named(id)[0];
   }
 
   /** The one task that a person means by an id or a path. */
@@ -208,7 +210,10 @@ export class Board {
     if (matches.length > 1) {
       throw new BoardError(
         'ambiguous',
-        `${matches.length} files have the id ${ref}. Name one by its path: ${matches.map((task) => task.path).join(', ')}`,
+        `${matches.length} files have the id ${ref}. Name one by its path: ${matches
+          .slice(0, 10)
+          .map((task) => task.path)
+          .join(', ')}`,
       );
     }
     const sameNumber = this.find(parseId(ref)?.digits ?? ref);
@@ -223,7 +228,7 @@ export class Board {
 
   resolveStage(written: string): Stage {
     const defaults = this.settings.stagesFrom === 'board' ? NONE : DEFAULT_STAGE_IDS.map((id) => stageNamed(id));
-    const stage = findStage(this.stages, written) ?? findStage([...this.unlisted, ...defaults], written);
+    const stage = findStage(this.stages, written) ?? findStage([...this.unlisted.values(), ...defaults], written);
     if (stage) return stage;
     const ids = this.stages.map((known) => known.id);
     throw new BoardError(

@@ -47,6 +47,12 @@ function insertParagraph(text: string, offset: number, paragraph: string): Splic
 }
 
 export function setDescription(text: string, bodyStart: number, description: string): string {
+  const isOpen = outline(`${description}\n\n# End`, 0).headings.at(-1)?.title !== 'End';
+  if (isOpen)
+    throw new BoardError(
+      'invalid',
+      'The description opens a code block or comment and never closes it, which would hide the rest of the task.',
+    );
   const { start, end } = descriptionRange(text, bodyStart);
   const paragraph = description.trimEnd();
   if (start === end) return paragraph ? applySplices(text, [insertParagraph(text, start, paragraph)]) : text;

@@ -49,12 +49,18 @@ const flowPosition = (stage: Stage): number => STAGE_KINDS.indexOf(stage.kind) *
 
 /** The listed stages in their order, with each other one before the first stage that follows it in the usual flow. */
 export function arrangeStages(listed: readonly Stage[], found: readonly Stage[]): Stage[] {
-  const stages = [...listed];
-  for (const stage of found.toSorted((a, b) => compareText(a.id, b.id))) {
-    const next = stages.findIndex((other) => flowPosition(other) > flowPosition(stage));
-    stages.splice(next < 0 ? stages.length : next, 0, stage);
-  }
-  return stages;
+  const waiting = found
+    .map((stage) => ({ stage, position: flowPosition(stage) }))
+    .sort((a, b) => b.position - a.position || compareText(b.stage.id, a.stage.id));
+  const takeBefore = (position: number): Stage[] =>
+    waiting
+      .splice(waiting.findLastIndex((other) => other.position >= position) + 1)
+      .reverse()
+      .map(({ stage }) => stage);
+  return [
+    ...listed.flatMap((stage) => [...takeBefore(flowPosition(stage)), stage]),
+    ...takeBefore(Number.POSITIVE_INFINITY),
+  ];
 }
 
 /** Finished work only ever grows, so the board-wide limit is not about it. */

@@ -26,13 +26,25 @@ function asTypedTitle(text: string, entry: Entry): Entry {
   return { ...entry, value: scalar };
 }
 
+/** A synonym may mean something else where it comes from, as in `estimate: 2h` or `position: {x: 1}`. That is left alone. */
+function isOtherToolsKey(field: Field, { key, value }: Entry): boolean {
+  if (value.kind === 'map') return itemText(value) === undefined;
+  if (value.kind === 'list') return field === 'rank';
+  const text = textOf(value);
+  return (
+    text !== undefined &&
+    ['estimate', 'position'].includes(fold(key)) &&
+    readPoints(text.replace(/^-/, '')) === undefined
+  );
+}
+
 /** The entry that holds each field. */
 export function fieldEntries(text: string, record: MarkdownRecord): FieldEntries {
   const entries: FieldEntries = {};
   const root = record.frontmatter?.root;
   for (const entry of root?.entries ?? []) {
     const field = fieldOf(entry.key);
-    if (!field) continue;
+    if (!field || (field.place > 0 && isOtherToolsKey(field.meaning, entry))) continue;
     const other = entries[field.meaning];
     if (other && fold(other.key) === fold(entry.key)) {
       throw new ReadError('duplicate-key', `"${entry.key}" is given twice. Remove one of the two.`, entry.keyStart);
@@ -40,9 +52,6 @@ export function fieldEntries(text: string, record: MarkdownRecord): FieldEntries
     if (!other || field.place < (fieldOf(other.key)?.place ?? 0)) entries[field.meaning] = entry;
   }
   if (entries.title && root?.style === 'block') entries.title = asTypedTitle(text, entries.title);
-  // Elsewhere `estimate` is a time such as `2h`, which is that tool's own key and not a wrong number of points.
-  const estimate = entries.points && fold(entries.points.key) === 'estimate' && textOf(entries.points.value);
-  if (estimate && readPoints(estimate) === undefined) delete entries.points;
   return entries;
 }
 
@@ -91,6 +100,7 @@ export function isTaskText(path: string, text: string): boolean {
 
 const TEXT_FIELDS = ['stage', 'rank', 'parent', 'sprint', 'plan', 'workspace'] as const;
 export const LIST_FIELDS = ['assignees', 'labels', 'dependsOn'] as const;
+const MOST_QUOTE_WARNINGS = 20;
 const NOTHING = /^(none|n\/a|-+|tbd|\?)$/i;
 
 function readFields(path: string, text: string): TaskFile {
@@ -139,7 +149,7 @@ function readFields(path: string, text: string): TaskFile {
     else if (reading) warn(lineOf(field), reading.code, reading.message);
   }
 
-  for (const { start, end } of record.frontmatter?.unquoted ?? []) {
+  for (const { start, end } of record.frontmatter?.unquoted.slice(0, MOST_QUOTE_WARNINGS) ?? []) {
     warn(
       lineNumber(text, start),
       'needs-quotes',

@@ -5,7 +5,7 @@ import { applySplices, eolOf, insertAt, keepLineEndings, lineEnd, nextLineStart,
 import { type MarkdownRecord, readRecord } from './record';
 import { type FieldEntries, fieldEntries, LIST_FIELDS } from './task-read';
 import { FIELDS, type Field } from './vocabulary';
-import { type Entry, textOf, textsOf, type YamlNode } from './yaml/nodes';
+import { type Entry, entryOf, textOf, textsOf, type YamlNode } from './yaml/nodes';
 import { editList, formatList, formatScalar, insertEntry, type ListEdit, replaceValue, styleOf } from './yaml/splice';
 
 export type ListField = (typeof LIST_FIELDS)[number];
@@ -91,7 +91,8 @@ function setScalar(text: string, field: ScalarField, value: string | null, keyFo
     ]);
   }
 
-  const key = entry?.key ?? (isBeside ? field : keyFor(field));
+  const isTaken = isBeside || entryOf(record.frontmatter?.root, keyFor(field)) !== undefined;
+  const key = entry?.key ?? (isTaken ? field : keyFor(field));
   const inFlow = record.frontmatter?.root.style === 'flow';
   const yaml =
     value === null ? '' : formatScalar(value, { style: styleOf(entry?.value), bare: isBare(field, value), inFlow });

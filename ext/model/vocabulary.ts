@@ -3,7 +3,7 @@ import { fold } from './words';
 /** Every synonym that the reader knows is in this file, folded. Of two keys in one file, the earlier here wins. */
 const KEYS = {
   id: 'id taskid',
-  title: 'title name summary',
+  title: 'title name',
   stage: 'stage status state column',
   rank: 'rank order ordinal position sortorder',
   priority: 'priority prio',
@@ -54,7 +54,8 @@ const KIND_WORDS: Record<StageKind, string> = {
     'in-progress implementation implementing development indevelopment blocked onhold waiting paused 진행중 進行中 进行中',
   review: 'review readyforreview test testing intesting qa verify verification approval approved merge 검토 리뷰',
   done: 'done resolved fixed merged shipped released deployed archived 완료 完了 完成 已完成 erledigt fertig terminé hecho',
-  cancelled: 'cancelled wontdo wontfix notplanned rejected dropped abandoned duplicate obsolete superseded 취소',
+  cancelled:
+    'cancelled wontdo wontfix notplanned rejected scrapped dropped abandoned duplicate obsolete superseded 취소',
 };
 
 interface Meaning<T> {

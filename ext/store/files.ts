@@ -1,5 +1,16 @@
 import { isUtf8 } from 'node:buffer';
-import { chmodSync, lstatSync, mkdirSync, readFileSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import stubborn from 'stubborn-fs';
 import { BoardError, messageOf, ReadError } from '../model/errors';
@@ -74,10 +85,13 @@ export function rename(from: string, to: string): void {
 }
 
 /** Leaves the old file or the new one, never a part. `flush` makes that hold through a power cut too. */
-export function writeAtomically(file: string, text: string | Buffer, { flush = true } = {}): void {
-  const temporary = `${dirname(file)}/.${process.pid}.agent-board-tmp`;
+export function writeAtomically(file: string, text: string | Buffer, { flush = true, isLocked = false } = {}): void {
+  // Under a lock one name will do, and the next write then clears what a crash left.
+  const temporary = `${dirname(file)}/.${isLocked ? 'write' : process.pid}.agent-board-tmp`;
   const mode = statSync(file, { throwIfNoEntry: false })?.mode;
   try {
+    // A rename would replace a read-only file without a word.
+    if (mode !== undefined) accessSync(file, constants.W_OK);
     mkdirSync(dirname(file), { recursive: true });
     rmSync(temporary, { force: true });
     writeFileSync(temporary, text, { flush, flag: 'wx' });

@@ -138,7 +138,7 @@ export class Transaction {
       throw new BoardError('stale', `${change.path} changed while it was being edited. Try again.`);
     if (change.after === undefined) rmSync(file);
     else if (this.editors?.textOf(file) !== undefined) await this.editors.save(file, change.after);
-    else writeAtomically(realPath(file), change.after);
+    else writeAtomically(realPath(file), change.after, { isLocked: true });
   }
 
   async commit(): Promise<void> {

@@ -1,10 +1,10 @@
-// npm run bench -- [commands] [git] [page] [--sizes 100,1000] [--seed 2]
+// npm run bench -- [commands] [git] [page] [vscode] [--sizes 100,1000] [--seed 2]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { removeScratch } from '../support/scratch';
 import { benchCommands } from './commands';
 import { benchGit } from './git';
-import { benchPage } from './page';
+import { benchPage, benchVsCode } from './page';
 import { sample, timeProcess } from './timing';
 
 const { values, positionals } = parseArgs({
@@ -17,6 +17,7 @@ const seed = Number(values.seed);
 const PARTS = {
   commands: () => benchCommands(sizes, seed),
   git: () => benchGit(Math.max(...sizes), seed),
+  vscode: () => benchVsCode(Math.max(...sizes), seed),
   page: () => benchPage(Math.max(...sizes), seed),
 };
 

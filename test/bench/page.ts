@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import type { Frame, Page } from 'playwright-core';
 import { ADDRESS, card, idsIn, launchBrowser, printed } from '../support/browser';
 import { Project } from '../support/project';
+import { startVsCode } from '../support/vscode';
 import { makeBoard } from './make-board';
 import { median, printHead, printRow } from './timing';
 
@@ -11,40 +13,36 @@ const RECORD_PAINTS = `
     if (event.key !== 'Shift') requestAnimationFrame(() => setTimeout(() => paints.push(performance.now() - event.timeStamp)));
   }, true);`;
 
-export async function benchPage(size: number, seed: number) {
-  const project = new Project(undefined, makeBoard(size, 'ours', seed));
-  const server = project.spawn(['serve', '--no-open']);
-  const [address, browser] = await Promise.all([printed(server, ADDRESS), launchBrowser()]);
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(address);
-  await page.locator('[data-task-id]').first().waitFor();
-  await page.evaluate(RECORD_PAINTS);
+async function measureBoard(title: string, project: Project, page: Page, frame: Frame) {
+  await frame.locator('[data-task-id]').first().waitFor();
+  await frame.evaluate(RECORD_PAINTS);
   const paintsOf = async (keys: string[]) => {
     for (const key of keys) {
       await page.waitForTimeout(500);
       await page.keyboard.press(key);
     }
     await page.waitForTimeout(500);
-    return page.evaluate('paints.splice(0)');
+    return frame.evaluate('paints.splice(0)');
   };
   const spread = (times: number[]) => `${median(times).toFixed(0)} ms (worst ${Math.max(...times).toFixed(0)})`;
 
-  printHead(`An open board of ${size.toLocaleString('en')} tasks`, 'Measure', 'Result', 'Target');
-  printRow('DOM elements', await page.evaluate('document.querySelectorAll("*").length'), 'under 5,000');
+  printHead(title, 'Measure', 'Result', 'Target');
+  printRow('DOM elements', await frame.evaluate('document.querySelectorAll("*").length'), 'under 5,000');
 
   const saves = [];
-  for (const id of (await idsIn(page, 'todo')).slice(0, 7)) {
+  for (const id of (await idsIn(frame, 'todo')).slice(0, 7)) {
     await page.waitForTimeout(500);
-    const seen = page.evaluate(
+    const seen = frame.evaluate(
       `new Promise((resolve) => new MutationObserver(() => document.body.textContent.includes('Saved ${id}.') && resolve(Date.now())).observe(document.body, { subtree: true, childList: true, characterData: true }))`,
     );
-    await card(page, id).waitFor();
+    await card(frame, id).waitFor();
     const start = Date.now();
     project.replace(`${id}.md`, /title: .*/, `title: Saved ${id}.`);
     saves.push((await seen) - start);
   }
   printRow('Saved file on the board', spread(saves), 'under 200 ms');
 
+  await frame.getByRole('listbox').first().focus();
   await paintsOf(['ArrowDown']);
   printRow(
     'Move painted',
@@ -55,8 +53,16 @@ export async function benchPage(size: number, seed: number) {
   );
   await paintsOf(['/']);
   printRow('Filter keystroke painted', spread(await paintsOf([...'invoice @ana'])), 'two frames, 33 ms');
-  await page.waitForTimeout(3000);
+}
 
+export async function benchPage(size: number, seed: number) {
+  const project = new Project(undefined, makeBoard(size, 'ours', seed));
+  const server = project.spawn(['serve', '--no-open']);
+  const [address, browser] = await Promise.all([printed(server, ADDRESS), launchBrowser()]);
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(address);
+  await measureBoard(`${size.toLocaleString('en')} tasks in a browser`, project, page, page.mainFrame());
+  await page.waitForTimeout(3000);
   if (process.platform === 'linux') {
     const peak = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1];
     printRow(
@@ -67,4 +73,21 @@ export async function benchPage(size: number, seed: number) {
   }
   server.kill();
   await browser.close();
+}
+
+export async function benchVsCode(size: number, seed: number) {
+  const project = new Project(undefined, makeBoard(size, 'ours', seed));
+  project.cli(['search', 'warm']);
+  const code = await startVsCode();
+  try {
+    const window = await code.open(project.root);
+    await window.page.waitForTimeout(5000);
+    const start = performance.now();
+    const sidebar = await window.sidebar();
+    const opening = performance.now() - start;
+    await measureBoard(`${size.toLocaleString('en')} tasks in the VS Code sidebar`, project, window.page, sidebar);
+    printRow('From a click on the icon to the board', `${opening.toFixed(0)} ms`, '');
+  } finally {
+    await code.stop();
+  }
 }

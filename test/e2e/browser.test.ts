@@ -36,6 +36,13 @@ test('the server wants its token, its own Host and its own Origin', async () => 
   }
 });
 
+test('the server goes on where no browser can be started', async () => {
+  const server = new Project({}).spawn(['serve']);
+  onTestFinished(() => void server.kill());
+  const [address] = await Promise.all([printed(server, ADDRESS), printed(server, /No browser could be started/)]);
+  expect((await fetch(address)).status).toBe(200);
+});
+
 describe.skipIf(lacks('chromium'))('the board in a browser', () => {
   let browser: Awaited<ReturnType<typeof launchBrowser>>;
   beforeAll(async () => {

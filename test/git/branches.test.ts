@@ -141,6 +141,18 @@ describe('from start to merge', () => {
     expect(await project.call('list', { filter: 'New' })).toMatchObject([{ id: 'TASK-4', stage: 'done', points: 5 }]);
   });
 
+  test('a task that only its branch has can be resumed, finished and merged from the base', async () => {
+    const project = await committedProject();
+    await project.call('add', { title: 'New' });
+    await project.call('start', { id: '4' });
+    project.git('switch', 'main');
+    rmSync((await inWorktree(project, '4')).root, { recursive: true });
+    expect(await project.call('start', { id: 'task-4' })).toMatchObject({ resumed: true, worktree: null });
+    project.git('switch', 'main');
+    for (const type of ['finish', 'merge']) await project.call(type, { id: '4' });
+    expect([(await project.call('show', { id: '4' })).stage, statusOf(project)]).toEqual(['done', '']);
+  });
+
   test('merge refuses a clash with the uncommitted copy, and stops on a conflict in code', async () => {
     const project = await committedProject();
     const worktree = await inWorktree(project, '1');
@@ -264,6 +276,27 @@ describe('commit', () => {
     expect((await project.call('commit')).commit).toBeNull();
     await project.call('archive', { id: '4' });
     expect((await project.call('commit')).message).toMatch(/^Archive TASK-4\n/);
+  });
+
+  test("works with the user's git environment, and with titles that look like options", async () => {
+    const project = await committedProject();
+    await project.call('add', { title: '--upload-pack=x -c core.sshCommand=y ext::z' });
+    const env = {
+      GIT_CONFIG_COUNT: '1',
+      GIT_CONFIG_KEY_0: 'core.hooksPath',
+      GIT_CONFIG_VALUE_0: 'none',
+      GIT_SSH_COMMAND: 'ssh',
+      GIT_EDITOR: 'false',
+      EDITOR: 'vi',
+      PAGER: 'less',
+    };
+    addHook(project, 'pre-commit', 'exit 1');
+    for (const args of [['commit'], ['start', '4'], ['merge', '4']])
+      expect(project.cli(args, { env })).toMatchObject({
+        status: 0,
+        stderr: expect.not.stringMatching(/simple-git|not committed/),
+      });
+    expect(statusOf(project)).toBe('');
   });
 
   test('autoCommit commits each change, and a failed commit keeps the change', async () => {

@@ -367,7 +367,12 @@ describe('two clones add the same id', () => {
     bo.git('switch', 'main');
     pull(bo);
     gitSucceeds(bo, 'merge', 'feature');
+    bo.replace('TASK-4.md', 'title: Local', 'title: Local\nnote: typed meanwhile');
     expect((await bo.call('resolve')).renumbered).toMatchObject([{ from: 'TASK-4', to: 'TASK-5', title: 'Local' }]);
+    expect([bo.read('TASK-5.md'), bo.read('TASK-4.md')]).toEqual([
+      expect.stringContaining('typed meanwhile'),
+      `${bo.git('show', 'main:.tasks/TASK-4.md')}\n`,
+    ]);
   });
 
   test('files with other names merge without a stop, and resolve still parts them', async () => {

@@ -56,6 +56,11 @@ test.each([
   ['priority: P2', { priority: 'high' }, 'priority: P1'],
   ['priority: high # why', { priority: '' }, 'priority: # why'],
   ['a: 1\n\ncreated: 2027-01-02', { due: '1 March 2027' }, 'a: 1\n\ncreated: 2027-01-02\n\ndue: 2027-03-01'],
+  [
+    'position: { x: 1 }\norder: [a]\nstate: done',
+    { stage: 'todo' },
+    'position: { x: 1 }\norder: [a]\nstate: todo\nrank: a0',
+  ],
   ['{ title: a }', { points: 2 }, '{ title: a, points: 2 }'],
 ])('%j with %j', async (before, fields, after) => {
   expect(await edited(taskText(before), fields)).toBe(taskText(after));
@@ -157,6 +162,7 @@ describe('new tasks', () => {
     { due: '03/04/2027' },
     { dependsOn: ['9'] },
     { stage: 'nowhere' },
+    { description: '```js' },
   ])('%j is refused and writes nothing', async (fields) => {
     const project = new Project({});
     await expect(project.call('add', { title: 'A', ...fields })).rejects.toMatchObject({

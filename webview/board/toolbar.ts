@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { parseFilter } from '../../ext/model/filter';
 import { surface } from '../host';
 import { reverse } from '../state/actions';
 import { cards } from '../state/cards';
@@ -16,6 +17,9 @@ function onFilterKey(event: KeyboardEvent): void {
   focusCursor();
 }
 
+/** The first word to be matched prepares every card's text, which should not cost the first keystroke. */
+const warmUp = (): unknown => setTimeout(() => cards.all.filter(parseFilter('a', []).matchesWords), 30);
+
 function toggleArchive(): void {
   const rest = view.filter.replace(/\s*is:archived/gi, '').trim();
   setView({ filter: filter().wantsArchive ? rest : `is:archived ${rest}` });
@@ -31,7 +35,7 @@ export function toolbar(): TemplateResult {
     <div class="filter" role="search">
       ${icon('search')}
       <input type="text" aria-label="Filter and search" placeholder=${view.isNarrow ? 'Search, @person, #label' : 'Search, or @person #label !high is:blocked'} autocomplete="off" spellcheck="false"
-        .value=${live(view.filter)} @input=${(event: Event) => setView({ filter: valueOfEvent(event) })} @keydown=${onFilterKey}>
+        .value=${live(view.filter)} @input=${(event: Event) => setView({ filter: valueOfEvent(event) })} @keydown=${onFilterKey} @focus=${warmUp}>
       ${view.filter ? iconButton('close', 'Clear the filter', () => setView({ filter: '' })) : nothing}
     </div>
     <div class="tools">

@@ -5,6 +5,8 @@ import { attempt, showToast } from '../state/actions';
 import type { Card } from '../state/cards';
 import { setView, view } from '../state/view';
 
+type Named = Pick<Card, 'id' | 'path'>;
+
 /** Git may wait for a hook or the network, so the page says what it is doing, and does one thing at a time. */
 async function whileBusy<T>(doing: string, request: () => Promise<T>): Promise<T | undefined> {
   if (view.busy) return undefined;
@@ -18,9 +20,9 @@ async function whileBusy<T>(doing: string, request: () => Promise<T>): Promise<T
 const report = (text: string, action?: { label: string; run(): void }): void =>
   void (view.toast?.isError || showToast({ text, action }));
 
-export const openWorktree = (card: Card): Promise<void> => attempt(askHost({ type: 'openWorktree', id: card.path }));
+export const openWorktree = (card: Named): Promise<void> => attempt(askHost({ type: 'openWorktree', id: card.path }));
 
-export async function startTask(card: Card, worktree: boolean): Promise<void> {
+export async function startTask(card: Named, worktree: boolean): Promise<void> {
   const started = await whileBusy(`Starting ${card.id}…`, () => call('start', { id: card.path, worktree }));
   if (!started) return;
   const canOpen = started.worktree !== null && surface !== 'browser';

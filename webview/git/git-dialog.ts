@@ -5,11 +5,11 @@ import { askHost, call } from '../host';
 import { attempt } from '../state/actions';
 import { startReview } from '../state/review';
 import { view } from '../state/view';
-import { icon, notice } from '../ui/controls';
+import { icon, linkButton, notice } from '../ui/controls';
 import { closeDialog, dialog } from '../ui/dialog';
 import { LiveElement } from '../ui/element';
 import { Loaded } from '../ui/loaded';
-import { cleanUp, commitBoard, resolveConflicts, setUp } from './actions';
+import { cleanUp, commitBoard, resolveConflicts, setUp, startTask } from './actions';
 
 const MOST_SHOWN = 100;
 
@@ -30,6 +30,11 @@ export class GitDialog extends LiveElement {
   private async approve(value: string): Promise<void> {
     await attempt(call('trust', { value }));
     this.approvals++;
+  }
+
+  private resume(id: string): Promise<void> {
+    closeDialog();
+    return startTask({ id, path: id }, false);
   }
 
   private repositories(): unknown {
@@ -55,7 +60,7 @@ export class GitDialog extends LiveElement {
       'Git',
       html`${problem ? notice('info', problem) : actions}${this.repositories()}
         ${onlyElsewhere.length > 0 ? html`<h3>Only on other branches</h3>` : nothing}
-        ${onlyElsewhere.slice(0, MOST_SHOWN).map(({ id, title, stage, branch }) => notice('git-branch', `${id} ${title}`, html`<span class="muted">${stage} on ${branch}</span>`))}`,
+        ${onlyElsewhere.slice(0, MOST_SHOWN).map(({ id, title, stage, branch }) => notice('git-branch', `${id} ${title}`, html`<span class="muted">${stage} on ${branch}</span> ${branch.includes(id) ? linkButton('Resume', () => this.resume(id)) : nothing}`))}`,
     );
   }
 }

@@ -76,12 +76,7 @@ async function cleanUp(context: Context, id: string): Promise<Cleaned['removed']
         `has ignored files in ${open.root} that git cannot bring back, such as ${ignored}. Move or delete them first.`,
       );
     await git.run(['worktree', 'remove', open.root]);
-  } else {
-    const gone = (await git.run(['worktree', 'list', '--porcelain']))
-      .split('\n\n')
-      .find((entry) => entry.includes(`\nbranch refs/heads/${branch.name}\n`));
-    if (gone) await git.run(['worktree', 'remove', gone.slice('worktree '.length, gone.indexOf('\n'))]);
-  }
+  } else await git.release(branch.name);
   await git.run(['branch', '--delete', '--force', branch.name]);
   return { branch: branch.name, worktree: open?.root ?? null };
 }

@@ -5,6 +5,7 @@ import { BoardError } from '../../model/errors';
 import { renumberReferences } from '../../model/merge/renumber';
 import { renderSegments, type Side, sidesOf } from '../../model/merge/segments';
 import { findConflict } from '../../model/record';
+import { readTask } from '../../model/task-read';
 import { reserveNumbers } from '../../store/id-ledger';
 import type { Transaction } from '../../store/transaction';
 import type { BoardRepository } from '../../store/versions/board-repository';
@@ -20,6 +21,15 @@ export interface Renumbered {
 }
 
 const otherSide = (side: Side): Side => (side === 'ours' ? 'theirs' : 'ours');
+
+/** The two files that share a path, with whatever the user has typed in the conflicted one since. */
+function tellApart(path: string, now: string, side: Side, own: string, other: string): [own: string, other: string] {
+  const sides = sidesOf(now);
+  // Git's markers add a last line end where there was none.
+  const exact = (typed: string, blob: string): string => (typed.trimEnd() === blob.trimEnd() ? blob : typed);
+  if (sides) return [exact(sides[side], own), exact(sides[otherSide(side)], other)];
+  return now !== other && readTask(path, now).title === readTask(path, own).title ? [now, other] : [own, now];
+}
 
 /** Applies one side's renumbering to the files that this side changed. Gives the paths that are now settled. */
 function renumberFiles(
@@ -43,8 +53,9 @@ function renumberFiles(
     if (now === undefined) continue;
     const sides = findConflict(now) === undefined ? undefined : sidesOf(now);
     if (newPath) {
-      transaction.create(newPath, other === undefined ? now : own, (text) => renumbering.newText(path, text));
-      transaction.write(path, other);
+      const [moving, staying] = other === undefined ? [now] : tellApart(path, now, side, own, other);
+      transaction.create(newPath, moving, (text) => renumbering.newText(path, text));
+      transaction.write(path, staying);
       settled.push(path, newPath);
       continue;
     }

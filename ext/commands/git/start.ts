@@ -36,14 +36,13 @@ function worktreeFolder({ git, task }: TaskInGit): string {
 
 /** Opens the task's branch in a new worktree at `folder`. */
 export async function addWorktree({ git, branch, base }: TaskInGit, name: string, folder: string): Promise<GitService> {
-  // A worktree whose folder was deleted by hand still holds its branch.
-  const force = branch && !branch.remote ? ['--force'] : [];
+  if (branch) await git.release(name);
   const target = !branch
     ? ['--no-track', '-b', name, folder, base.ref]
     : branch.remote
       ? ['--track', '-b', name, folder, branch.ref]
       : [folder, name];
-  await git.run(['worktree', 'add', ...force, ...target]);
+  await git.run(['worktree', 'add', ...target]);
   return GitService.at(folder);
 }
 
@@ -55,6 +54,7 @@ async function switchTo({ git, branch, base }: TaskInGit, name: string): Promise
       'HEAD is detached with commits that no branch has, and switching would leave them behind. Keep them with "git switch -c NAME", or start in a worktree.',
     );
   }
+  if (branch) await git.release(name);
   await git.run(
     branch ? switchArguments(branch) : ['switch', '--no-overwrite-ignore', '--no-track', '--create', name, base.ref],
   );

@@ -1,11 +1,14 @@
 import { GitService } from '../../git/git-service';
 import type { Branch, Refs } from '../../git/refs';
-import type { Board } from '../../model/board';
+import { Board } from '../../model/board';
 import { BoardError } from '../../model/errors';
+import { idKey } from '../../model/ids';
 import type { Stage } from '../../model/stages';
 import type { Task } from '../../model/task';
 import type { StageKind } from '../../model/vocabulary';
+import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { BoardRepository } from '../../store/versions/board-repository';
+import { scanBranches } from '../../store/versions/branch-scan';
 import { taskOfBranch } from '../../store/versions/branch-status';
 import { Workspaces } from '../../store/workspaces';
 import type { Context } from '../command';
@@ -23,8 +26,26 @@ export interface TaskInGit {
   branch: Branch | undefined;
 }
 
-export async function findTaskInGit({ store, hostFolders }: Context, ref: string): Promise<TaskInGit> {
+/** The board, with the task added if only another branch has it, as when it was started before it was ever committed. */
+async function boardWith(store: MarkdownStateManager, ref: string): Promise<Board> {
   const board = await store.read();
+  if (board.at(ref) ?? board.find(ref) ?? !store.location.repository) return board;
+  const repository = new BoardRepository(store);
+  const { branches } = await scanBranches(repository.git, store.location, board.settings.git.base, repository);
+  const there = branches
+    .flatMap(({ tasks }) => tasks)
+    .find(({ id, path }) => path === ref || [idKey(ref), board.idSeries + idKey(ref)].includes(idKey(id)));
+  const version =
+    there &&
+    repository.version(repository.gitPath(there.path), (await repository.git.blobs([there.blob])).get(there.blob));
+  if (!version) return board;
+  const extended = new Board(board.settings, [...board.files, version.file]);
+  const taskOf = taskOfBranch(extended);
+  return branches.some(({ name }) => taskOf(name)?.path === version.file.path) ? extended : board;
+}
+
+export async function findTaskInGit({ store, hostFolders }: Context, ref: string): Promise<TaskInGit> {
+  const board = await boardWith(store, ref);
   const task = board.resolve(ref);
   const workspace = task.workspace
     ? new Workspaces(store.location, board, hostFolders).resolve(task.workspace)

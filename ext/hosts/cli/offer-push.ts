@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
-import open from 'open';
 import type { Context } from '../../commands/command';
 import { type Publishing, publish } from '../../commands/git/finish';
+import { openExternally } from './open-externally';
 import { safeLine } from './terminal';
 
 /** Asks a person at a terminal whether to push. Gives what `finish` has come to. */
@@ -15,10 +15,6 @@ export async function offerPush<Result extends Publishing>(finished: Result, con
   if (!/^y/i.test(answer.trim())) return finished;
   const published = await publish.run({ id: finished.id }, context);
   // The address is printed too, for where no browser opens.
-  if (published.url)
-    await open(published.url).then(
-      (browser) => browser.on('error', () => {}),
-      () => {},
-    );
+  if (published.url) await openExternally(published.url).catch(() => {});
   return { ...finished, ...published };
 }

@@ -1,7 +1,7 @@
-import open from 'open';
 import { BoardError, messageOf } from '../../model/errors';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { startServer } from '../browser/server';
+import { openExternally } from './open-externally';
 import { print, safeJson, tell } from './terminal';
 
 export async function serve(
@@ -14,14 +14,11 @@ export async function serve(
   const url = await startServer(store, {
     port,
     programFolder: __dirname,
-    openFile: async (file) => void (await open(file)),
+    openFile: openExternally,
     onError: (error) => tell(`agent-board: ${messageOf(error)}`),
   });
   print(json ? safeJson({ url }) : url);
   tell(`Serving ${store.location.folder}. Press Ctrl+C to stop.`);
   if (!noOpen)
-    await open(url).then(
-      (browser) => browser.on('error', () => {}),
-      () => tell('No browser could be opened. Open the address above yourself.'),
-    );
+    await openExternally(url).catch(() => tell('No browser could be started. Open the address above yourself.'));
 }

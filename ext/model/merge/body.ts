@@ -1,7 +1,8 @@
-import { diff3Merge, diffIndices } from 'node-diff3';
+import { diffIndices } from 'node-diff3';
 import { splitLines } from '../lines';
 import type { Versions } from './frontmatter';
 import { mergeValue, type Segment } from './segments';
+import { isComparable, mergeLines } from './text';
 
 const BOX = /^(\s*(?:[-*+]|\d+[.)])\s*\[)([ xX])(\].*)$/s;
 const isItem = (line: string): boolean => /^\s*(?:[-*+]|\d+[.)])\s/.test(line);
@@ -17,6 +18,8 @@ interface Edits {
 
 /** Undefined where a rewrite cannot be told apart line by line. */
 function editsOf(base: string[], side: string[]): Edits | undefined {
+  const [before, after] = [base.map(unticked), side.map(unticked)];
+  if (!isComparable(before, after)) return undefined;
   const edits: Edits = { became: [], added: Array.from({ length: base.length + 1 }, () => []) };
   let next = 0;
   const keepUpTo = (end: number): void => {
@@ -25,7 +28,7 @@ function editsOf(base: string[], side: string[]): Edits | undefined {
   for (const {
     buffer1: [start, removed],
     buffer2Content,
-  } of diffIndices(base.map(unticked), side.map(unticked))) {
+  } of diffIndices(before, after)) {
     keepUpTo(start);
     const lines = side.slice(next, next + buffer2Content.length);
     next += lines.length;
@@ -96,8 +99,8 @@ export function mergeBody(texts: Versions<string>): Segment[] {
   const [base, ours, theirs] = texts.map((text) =>
     splitLines(text === '' || text.endsWith('\n') ? text : `${text}\n`),
   ) as Versions<string[]>;
-  const segments = diff3Merge(ours, base, theirs, { excludeFalseConflicts: true }).flatMap(({ ok, conflict }) =>
-    conflict ? mergeNeighbours(conflict.o, conflict.a, conflict.b) : ok.join(''),
+  const segments = mergeLines(base, ours, theirs).flatMap((region) =>
+    'ok' in region ? region.ok.join('') : mergeNeighbours(region.base, region.ours, region.theirs),
   );
   const last = segments.findLastIndex((segment) => segment !== '');
   const isUnterminated = mergeValue(...(texts.map((text) => text !== '' && !text.endsWith('\n')) as Versions<boolean>));

@@ -42,11 +42,11 @@ export function maskTypedYaml(yaml: string): Masked {
   const maskLine = (typed: string): string => {
     const indent = indentOf(typed);
     if (indent < 0 || indent > blockIndent) return indent < 0 ? typed.replace(/[^\r\n]/g, ' ') : typed;
-    const line = (' '.repeat(indent) + typed.slice(indent)).replace(/(?<=^[^:]*:|^ *-)\u00a0/, ' ');
+    const line = (' '.repeat(indent) + typed.slice(indent)).replace(/^([^:]*:| *-)\u00a0/, '$1 ');
     blockIndent = /:\s+[|>][-+\d]*\s*$/.test(line) ? indent : Number.POSITIVE_INFINITY;
 
     const [, key, rest] = KEY_LINE.exec(line) ?? [];
-    if (key === undefined || rest === undefined) return line.replace(/(?<=^ *(?:- +)?)[@`%]/, '_');
+    if (key === undefined || rest === undefined) return line.replace(/^( *(?:- +)?)[@`%]/, '$1_');
     if (isValidValue(rest)) return line;
 
     const value = withoutComment(rest).trimStart();
