@@ -28,6 +28,8 @@ function post(message: PageMessage): void {
 /** Asks for the board from the start. */
 export const sayHello = (): void => post({ kind: 'hello' });
 
+export const sayPainted = (): void => post({ kind: 'painted' });
+
 export function connect(onMessage: (message: HostMessage) => void, onLost: (message: string) => void): void {
   const receive = (message: HostMessage): void => {
     onMessage(message);

@@ -9,12 +9,13 @@ import { App } from './app';
 import { revealCursor } from './board/cursor';
 import { onKeyDown } from './board/keyboard';
 import { startAdding } from './board/quick-add';
-import { connect, sayHello, surface } from './host';
+import { connect, sayHello, sayPainted, surface } from './host';
 import { openTask, showToast } from './state/actions';
 import { cards } from './state/cards';
 import { followFilter } from './state/full-text';
 import { followReview, startReview } from './state/review';
 import { setView, view } from './state/view';
+import { afterRender } from './ui/element';
 
 function follow(intent: Intent): void {
   if (intent.action === 'add') startAdding();
@@ -41,6 +42,7 @@ function takeChanges(changes: Changes): void {
       history: {},
     });
   if (!cards.receive(changes)) sayHello();
+  if (changes.number === 1) afterRender(() => setTimeout(sayPainted, 50));
   if (view.connectionLost) setView({ connectionLost: undefined });
   if (surface === 'browser') document.title = `${changes.info.name} · Agent Board`;
 }

@@ -2,7 +2,7 @@ import type * as z from 'zod/mini';
 import type { Command } from './command';
 
 /** Every operation, by the `type` of its message. Each loads when first used, so one command does not pay for the rest. */
-export const COMMANDS = {
+const COMMANDS = {
   init: async () => (await import('./init')).init,
   list: async () => (await import('./list')).list,
   show: async () => (await import('./show')).show,

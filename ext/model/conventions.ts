@@ -1,6 +1,6 @@
 import type { Board } from './board';
 import { commonest } from './collections';
-import { fileNameOf, idInFileName, numberInSeries, parseId } from './ids';
+import { fileNameOf, idInFileName, numberInSeries, parseId, withNumber } from './ids';
 import type { Stage } from './stages';
 import { isArchived, type TaskFile } from './task';
 import { type Field, kindOf, type Priority, priorityOf } from './vocabulary';
@@ -61,11 +61,7 @@ export class Conventions {
   newTask(number: number, title: string): { id: string; path: string } {
     const { files, idSeries } = this.board;
     const newest = this.lastWithKey(`${idSeries} `);
-    const renumber = (sample: string): string =>
-      sample.replace(/[\d.]+$/, (digits) =>
-        String(number).padStart(digits.startsWith('0') ? (digits.split('.')[0] as string).length : 0, '0'),
-      );
-    const id = newest ? renumber(newest.id) : `TASK-${number}`;
+    const id = newest ? withNumber(newest.id, number) : `TASK-${number}`;
 
     const folderOf = (file: TaskFile): string => file.path.slice(0, file.path.lastIndexOf('/') + 1);
     const isOpenFolder = (folder: string): boolean =>
@@ -78,7 +74,10 @@ export class Conventions {
     const isOurs = !newest || (idSeries === '' && /^TASK-/.test(newest.id) && start === newest.id);
     if (isOurs || !newest || !start || !parseId(start)) return { id, path: `${folder}${id}.md` };
     const separator = /^( - |[-_ ])/.exec(fileNameOf(newest.path).slice(start.length))?.[0];
-    return { id, path: `${folder}${renumber(start)}${separator ? separator + (slug(title) || 'task') : ''}.md` };
+    return {
+      id,
+      path: `${folder}${withNumber(start, number)}${separator ? separator + (slug(title) || 'task') : ''}.md`,
+    };
   }
 
   /** The highest number among ids, file names and references. */

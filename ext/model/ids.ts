@@ -1,4 +1,4 @@
-import { compareText, fold } from './words';
+import { fold } from './words';
 
 const NUMBERED = /^#?(?:([a-z]{1,16})[-_ ]?)?(\d{1,9}(?:\.\d{1,9})*)$/i;
 
@@ -29,9 +29,11 @@ export function idKey(id: string): string {
   return `${prefix} ${sortable}`;
 }
 
-export function compareIds(a: string, b: string): number {
-  return compareText(idKey(a), idKey(b));
-}
+/** An id or the start of a file name with another number, padded as it was. */
+export const withNumber = (sample: string, number: number): string =>
+  sample.replace(/(\d+)[\d.]*$/, (_, digits: string) =>
+    String(number).padStart(digits.startsWith('0') ? digits.length : 0, '0'),
+  );
 
 export const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 

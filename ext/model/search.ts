@@ -60,7 +60,7 @@ export class WordIndex {
     }
   }
 
-  /** Scores for the documents that hold one term: whole, as part of a word or, if neither is found, with a typo. */
+  /** Scores for the documents that hold one term: whole, as part of a word or, if no word starts with it, with a typo. */
   private lookUp(term: string, isLive: (document: number) => boolean): Map<number, number> {
     const { words, postings } = this.data;
     const scores = new Map<number, number>();
@@ -77,10 +77,9 @@ export class WordIndex {
     };
     // Chinese, Japanese and Korean words are not set apart by spaces, so any part of one counts.
     const matchesInside = term.length > 3 || term > '\u2600';
-    collect((word) =>
-      word === term ? 1 : word.startsWith(term) ? 0.6 : matchesInside && word.includes(term) ? 0.3 : 0,
-    );
-    if (scores.size === 0 && !/^\d+$/.test(term)) collect((word) => (isTypoOf(term, word) ? 0.5 : 0));
+    collect((word) => (word === term ? 1 : word.startsWith(term) ? 0.6 : 0));
+    const mayBeTypo = scores.size === 0 && !/^\d+$/.test(term);
+    collect((word) => (mayBeTypo && isTypoOf(term, word) ? 0.5 : matchesInside && word.indexOf(term) > 0 ? 0.3 : 0));
     return scores;
   }
 

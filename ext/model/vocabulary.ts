@@ -89,3 +89,6 @@ export const priorityOf = (word: string): Priority | undefined =>
 export const usualStageId = (name: string): string | undefined => stages.get(bare(name))?.meaning;
 
 export const kindOf = (name: string): Meaning<StageKind> | undefined => kinds.get(usualStageId(name) ?? bare(name));
+
+/** A key that another tool sets to the time of each edit. */
+export const isEditStamp = (key: string): boolean => /^(updated|modified|lastmodified)(at|date|on)?$/.test(fold(key));

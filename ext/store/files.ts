@@ -11,7 +11,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, extname, relative, sep } from 'node:path';
 import stubborn from 'stubborn-fs';
 import { BoardError, messageOf, ReadError } from '../model/errors';
 import { LIMITS } from '../model/limits';
@@ -44,12 +44,14 @@ const tooLarge = (): FileText => ({
   error: new ReadError('too-large', `The file is over the limit of ${LIMITS.fileBytes / 1024 ** 2} MB.`),
 });
 
-/** Whether a path, with its links resolved, is one of the project's own files. */
+/** Whether a path, with its links resolved, is in the board or is a file of the same kind in the project. */
 export function staysInProject(location: BoardLocation, file: string): boolean {
   const real = realPath(file);
-  return isInside(location.folder, real)
-    ? !/[\\/]\.git([\\/]|$)/i.test(real.slice(location.folder.length))
-    : isInside(location.projectRoot, real) && /\.(md|ya?ml)$/i.test(real) && !/[\\/]\.git[\\/]/i.test(real);
+  const isInGitFolder = (root: string): boolean => relative(root, real).toLowerCase().split(sep).includes('.git');
+  if (isInside(location.folder, real)) return !isInGitFolder(location.folder);
+  return (
+    isInside(location.projectRoot, real) && extname(real) === extname(file) && !isInGitFolder(location.projectRoot)
+  );
 }
 
 /** A board file's text, or undefined if it is gone. */

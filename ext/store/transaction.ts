@@ -28,7 +28,7 @@ export function reverse(change: FileChange): FileChange {
     : { path: change.path, before: change.after, after: change.before };
 }
 
-export function refusal(path: string, text: string, error: ReadError): BoardError {
+function refusal(path: string, text: string, error: ReadError): BoardError {
   return new BoardError(
     'unreadable',
     `${path}:${lineNumber(text, error.offset)}: ${error.message} The file was left as it is.`,

@@ -16,8 +16,12 @@ interface Watch {
 
 /** `fs.watch` goes dead when its folder is removed and made again, as a branch switch can do. This tells the two apart. */
 function identityOf(folder: string): string | undefined {
-  const stats = statSync(folder, { throwIfNoEntry: false });
-  return stats && `${stats.ino}/${stats.birthtimeMs}`;
+  try {
+    const { ino, birthtimeMs } = statSync(folder);
+    return `${ino}/${birthtimeMs}`;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Keeps a store up to date with its folder. There is one per store, however many boards show it. */

@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { pullRequestUrl } from '../../ext/git/hosting';
+import { guardGit } from '../../ext/git/run';
 import { findOnPath } from '../../scripts/tools.mjs';
 import { Project } from '../support/project';
 import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
@@ -348,6 +349,14 @@ describe('odd repositories', () => {
     for (const type of ['start', 'commit'])
       await expect(project.call(type, type === 'start' ? { id: '2' } : {})).rejects.toThrow('rebase is in progress');
     expect(await project.call('move', { id: '2', stage: 'done' })).toMatchObject({ stage: 'done' });
+  });
+
+  test('where the host forbids git, the board works and git actions say why', async () => {
+    const project = await committedProject();
+    guardGit(() => 'Not trusted.');
+    onTestFinished(() => guardGit(() => undefined));
+    expect((await project.call('add', { title: 'New' })).id).toBe('TASK-4');
+    await expect(project.call('start', { id: '4' })).rejects.toThrow('Not trusted.');
   });
 
   test('a shallow clone', async () => {

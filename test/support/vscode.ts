@@ -18,7 +18,7 @@ const SETTINGS = {
 };
 
 /** One window of VS Code. */
-export class Window {
+class Window {
   constructor(readonly page: Page) {}
 
   private async webview(selector: string) {

@@ -29,8 +29,9 @@ const dayFormat = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'num
 
 export function dueFact(card: Card): unknown {
   if (!card.due) return nothing;
-  const isLate = card.due < today() && isOpen(card);
-  const day = card.due.slice(0, 4) === today().slice(0, 4) ? dayFormat.format(new Date(card.due)) : card.due;
+  const now = today();
+  const isLate = card.due < now && isOpen(card);
+  const day = card.due.slice(0, 4) === now.slice(0, 4) ? dayFormat.format(new Date(card.due)) : card.due;
   return fact(isLate ? 'late' : '', 'calendar', day, `${isLate ? 'Was due' : 'Due'} ${card.due}`);
 }
 

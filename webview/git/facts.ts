@@ -34,8 +34,17 @@ export function branchFacts(card: Card): unknown {
     fact('elsewhere grows', 'git-branch', `${there.stage} on ${there.branch}`, `${there.stage} on ${there.branch}`);
   if (!branch || branch.isMerged) return stage ?? nothing;
   const { name, ahead, behind, insertions, deletions, isCurrent } = branch;
-  return html`${stage ?? fact(`grows ${isCurrent ? 'current' : ''}`, 'git-branch', shortName(name, card), `${isCurrent ? 'The current branch' : 'Branch'} ${name}`)}
-    ${fact('', undefined, `↑${ahead} ↓${behind}${view.isNarrow ? '' : ` +${insertions} −${deletions}`}`, standing(branch))}`;
+  const figures = `↑${ahead} ↓${behind} +${insertions} −${deletions}`;
+  const own = (text: string): unknown =>
+    fact(
+      `grows ${isCurrent ? 'current' : ''}`,
+      'git-branch',
+      text,
+      `${isCurrent ? 'The current branch' : 'Branch'} ${name}: ${standing(branch)}`,
+    );
+  // A narrow row has room for one fact, and the name mostly repeats the title.
+  if (view.isNarrow) return stage ?? own(`${figures} ${shortName(name, card)}`);
+  return html`${stage ?? own(shortName(name, card))}${fact('', undefined, figures, standing(branch))}`;
 }
 
 /** In a review, what changed takes the place of the other facts. */

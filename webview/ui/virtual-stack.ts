@@ -13,7 +13,7 @@ export interface Rows {
   keep?: number;
 }
 
-const MARGIN = 200;
+const MARGIN = 120;
 const stacks = new Set<VirtualStack>();
 const measureAll = (): void => {
   for (const stack of stacks) stack.measure();
@@ -27,6 +27,8 @@ export class VirtualStack extends PlainElement {
   @property({ attribute: false }) rows!: Rows;
   private tops: number[] = [];
   private range = [0, 0];
+  private slots = new Map<string, number>();
+  private slotCount = 0;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -79,15 +81,26 @@ export class VirtualStack extends PlainElement {
     requestAnimationFrame(() => this.measure());
   }
 
+  /** A row that stays keeps its elements, and a new row refills those of one that left, which is quicker than building. */
+  private assignSlots(keys: string[]): void {
+    const free = [...this.slots].filter(([key]) => !keys.includes(key)).map(([, slot]) => slot);
+    this.slots = new Map(keys.map((key) => [key, this.slots.get(key) ?? free.shift() ?? this.slotCount++]));
+  }
+
   protected override render(): unknown {
     const { key, render, keep = -1 } = this.rows;
     const [first = 0, end = 0] = this.range;
     const indexes = Array.from({ length: end - first }, (_, offset) => first + offset);
     if (keep >= 0 && keep < first) indexes.unshift(keep);
     else if (keep >= end) indexes.push(keep);
-    return repeat(indexes, key, (index) => {
-      const top = this.topOf(index);
-      return html`<div class="stack-row" .style=${`top:${top}px;height:${this.topOf(index + 1) - top}px`}>${render(index)}</div>`;
-    });
+    this.assignSlots(indexes.map(key));
+    return repeat(
+      indexes,
+      (index) => this.slots.get(key(index)),
+      (index) => {
+        const top = this.topOf(index);
+        return html`<div class="stack-row" .style=${`top:${top}px;height:${this.topOf(index + 1) - top}px`}>${render(index)}</div>`;
+      },
+    );
   }
 }

@@ -41,7 +41,7 @@ function taskTable(tasks: Task[]): Presentation {
       { title: 'TITLE', text: (task) => task.title, shrink: 1 },
       { title: 'PEOPLE', text: (task) => task.assignees.join(', '), shrink: 4 },
       { title: 'LABELS', text: (task) => task.labels.join(', '), colour: () => 'dim', shrink: 4 },
-      { title: 'NOTE', text: stateOf, colour: (task) => (firstError(task) ? 'red' : 'yellow'), shrink: 2 },
+      { title: 'NOTE', text: stateOf, colour: (task) => (firstError(task) ? 'red' : 'yellow'), shrink: 1 },
     ]),
   };
 }

@@ -6,9 +6,6 @@ import { HOST_REQUESTS, type Host } from './host-requests';
 import type { OpenBoard } from './open-board';
 import type { BoardInfo, Failure, HostRequest, PageMessage } from './protocol';
 
-/** Long enough for the page to paint first. */
-const AFTER_PAINT_MS = 250;
-
 const isSameValue = (a: unknown, b: unknown): boolean =>
   a === b || (typeof a === 'object' && JSON.stringify(a) === JSON.stringify(b));
 const isSameList = (a: readonly string[], b: readonly string[]): boolean =>
@@ -56,11 +53,11 @@ export class BoardSession {
   }
 
   async receive(message: PageMessage): Promise<void> {
+    if (message.kind === 'painted') return this.followGit();
     if (message.kind === 'hello') {
       const board = await this.board.store.refresh([]);
       [this.sent, this.number, this.isListening] = [undefined, 0, true];
       this.sendChanges(board);
-      setTimeout(() => this.followGit(), AFTER_PAINT_MS).unref();
       return;
     }
     const warnings: string[] = [];

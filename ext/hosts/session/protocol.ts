@@ -64,4 +64,5 @@ export type HostRequest =
   | { type: 'openWorktree'; id: string }
   | { type: 'switchBoard'; root: string };
 
-export type PageMessage = { kind: 'hello' } | { kind: 'request'; id: number; message: unknown };
+/** `painted` follows change 1, and is what git waits for. */
+export type PageMessage = { kind: 'hello' } | { kind: 'painted' } | { kind: 'request'; id: number; message: unknown };

@@ -3,7 +3,7 @@ import { applySplices, lineStart, nextLineStart, splitLines } from '../lines';
 import type { MarkdownRecord } from '../record';
 import { labelName, personName } from '../task';
 import { fieldEntries, LIST_FIELDS } from '../task-read';
-import { priorityOf, usualStageId } from '../vocabulary';
+import { isEditStamp, priorityOf, usualStageId } from '../vocabulary';
 import { fold } from '../words';
 import { type Entry, textOf, textsOf } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
@@ -81,8 +81,7 @@ function mergeBlock(field: string, base: Block, ours: Block, theirs: Block): str
   if ((LIST_FIELDS as readonly string[]).includes(field) || [base, ours, theirs].every(isPlainList))
     merged = mergeList(field, base, ours, theirs);
   // Other tools stamp every edit, which alone would make any two conflict.
-  else if (/^(updated|modified|lastmodified)(at|date|on)?$/.test(fold(field)))
-    merged = meaningOf(field, ours) > meaningOf(field, theirs) ? ours.text : theirs.text;
+  else if (isEditStamp(field)) merged = meaningOf(field, ours) > meaningOf(field, theirs) ? ours.text : theirs.text;
   else {
     const meaning = mergeValue(meaningOf(field, base), meaningOf(field, ours), meaningOf(field, theirs));
     if (meaning !== undefined) merged = meaning === meaningOf(field, ours) ? ours.text : theirs.text;

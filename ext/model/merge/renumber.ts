@@ -17,8 +17,7 @@ export interface Authorship {
 /** An id in running text, but not inside a branch name such as `TASK-8-login` or a subtask's id. */
 const ID_IN_TEXT = /(?<![\w-])[a-z]{1,16}-\d{1,9}(?:\.\d{1,9})*(?!\w|-\w)/gi;
 
-export const renumberText = (text: string, ids: NewIds): string =>
-  text.replace(ID_IN_TEXT, (id) => ids.get(idKey(id)) ?? id);
+const renumberText = (text: string, ids: NewIds): string => text.replace(ID_IN_TEXT, (id) => ids.get(idKey(id)) ?? id);
 
 /** Points one side's references at the new ids. With no `authorship`, all of them are that side's. */
 export function renumberReferences(text: string, ids: NewIds, series: string, authorship?: Authorship): string {

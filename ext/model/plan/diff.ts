@@ -5,8 +5,8 @@ import { applySplices, withEol } from '../lines';
 import { readRecord } from '../record';
 import type { Settings } from '../settings';
 import type { Task, TaskFile } from '../task';
-import { fieldOf } from '../vocabulary';
-import { compareText, fold } from '../words';
+import { fieldOf, isEditStamp } from '../vocabulary';
+import { compareText } from '../words';
 
 /** A task's file at one moment. */
 export interface Version {
@@ -78,8 +78,7 @@ function valuesOf({ task, text }: Reading): Map<string, Value> {
       .trim() || null,
   );
   for (const { key, value } of frontmatter?.root.entries ?? []) {
-    const isStamp = /^(updated|modified)(at|date|on)?$/.test(fold(key));
-    if (!fieldOf(key) && !isStamp && !values.has(key))
+    if (!fieldOf(key) && !isEditStamp(key) && !values.has(key))
       values.set(key, withEol(value.kind === 'scalar' ? value.text : text.slice(value.start, value.end), '\n') || null);
   }
   return values;

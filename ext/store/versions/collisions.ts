@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { literal, type RawChange } from '../../git/raw';
 import type { FileVersion } from '../../git/rebase-rewrite';
-import { fileNameOf, idInFileName, idKey } from '../../model/ids';
+import { fileNameOf, idInFileName, idKey, numberInSeries, withNumber } from '../../model/ids';
 import { type NewIds, renumberReferences } from '../../model/merge/renumber';
 import type { Side } from '../../model/merge/segments';
 import type { Version } from '../../model/plan/diff';
@@ -111,10 +111,7 @@ export class Renumbering {
     const id = this.newIdOf(path, text);
     if (!id) return undefined;
     const [name, start] = [fileNameOf(path), idInFileName(path)];
-    const number = /\d+$/.exec(id)?.[0] ?? '';
-    const renamed = start?.replace(/[\d.]+$/, (digits) =>
-      number.padStart(digits.startsWith('0') ? digits.length : 0, '0'),
-    );
+    const renamed = start && withNumber(start, numberInSeries(id, this.series));
     return path.slice(0, -name.length) + (renamed ? renamed + name.slice(start?.length) : `${id}.md`);
   }
 
