@@ -144,6 +144,20 @@ export class GitService {
     return parseRaw(await this.run(['diff', ...RAW, '--no-renames', ...revisions, '--', literal(folder)]))[0].changes;
   }
 
+  /** The blob of each file at or below these paths in a commit. */
+  async tree(revision: string, paths: readonly string[]): Promise<Map<string, string>> {
+    const lines = splitOutput(
+      await this.run(['ls-tree', '-r', '-z', revision, '--', ...paths.map((path) => path || '.')]),
+      '\0',
+    );
+    return new Map(
+      lines.map((line) => [
+        line.slice(line.indexOf('\t') + 1),
+        line.slice(line.indexOf(' ', 7) + 1, line.indexOf('\t')),
+      ]),
+    );
+  }
+
   /** The contents for names such as a blob's id or `HEAD:path`, in one process. Missing ones are left out. */
   async blobs(names: readonly (string | undefined)[]): Promise<Map<string | undefined, Buffer>> {
     const wanted = [...new Set(names)].filter((name) => name !== undefined && !/[\r\n]/.test(name));

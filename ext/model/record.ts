@@ -24,13 +24,13 @@ export function findConflict(text: string): number | undefined {
   return opening && /^>{7}( |$)/m.test(text.slice(opening.end)) ? opening.start : undefined;
 }
 
-/** Throws a ReadError for text that must not be rewritten. */
-export function readRecord(text: string): MarkdownRecord {
+/** Where the parts are, without the cost of parsing YAML. Throws a ReadError for text that must not be rewritten. */
+export function splitRecord(text: string): Omit<MarkdownRecord, 'frontmatter'> & { frontmatterStart?: number } {
   const conflict = findConflict(text);
   if (conflict !== undefined) throw new ReadError('conflict', 'A merge left conflict markers here.', conflict);
 
   const opening = OPENING.exec(text);
-  if (!opening) return { frontmatter: undefined, frontmatterEnd: 0, bodyStart: text.startsWith('\ufeff') ? 1 : 0 };
+  if (!opening) return { frontmatterEnd: 0, bodyStart: text.startsWith('\ufeff') ? 1 : 0 };
   if (opening[1] !== '---' || !/^(ya?ml)?$/i.test(opening[2] as string)) {
     throw new ReadError(
       'invalid-yaml',
@@ -46,5 +46,14 @@ export function readRecord(text: string): MarkdownRecord {
   if (end - start > LIMITS.frontmatterCharacters) {
     throw new ReadError('too-large', `The frontmatter is over the limit of ${LIMITS.frontmatterCharacters / 1024} KB.`);
   }
-  return { frontmatter: parseYaml(text, start, end), frontmatterEnd: end, bodyStart: nextLineStart(text, end) };
+  return { frontmatterStart: start, frontmatterEnd: end, bodyStart: nextLineStart(text, end) };
+}
+
+export function readRecord(text: string): MarkdownRecord {
+  const { frontmatterStart: start, frontmatterEnd, bodyStart } = splitRecord(text);
+  return {
+    frontmatter: start === undefined ? undefined : parseYaml(text, start, frontmatterEnd),
+    frontmatterEnd,
+    bodyStart,
+  };
 }

@@ -160,6 +160,7 @@ function readFields(path: string, text: string): TaskFile {
     const { key } = entries[field as Field] as Entry;
     if (key !== field) task.keys = { ...task.keys, [field]: key };
   }
+  if (Object.keys(entries).length < (record.frontmatter?.root.entries.length ?? 0)) task.hasOwnKeys = true;
   if (body.criteria.length > 0) {
     task.criteria = { done: body.criteria.filter((criterion) => criterion.done).length, total: body.criteria.length };
   }

@@ -36,6 +36,8 @@ export interface TaskFile {
   criteria?: Progress;
   /** The keys that are not spelt as ours, such as `status` for the stage. */
   keys?: Partial<Record<Field, string>>;
+  /** Set when the frontmatter has keys that are the user's own. */
+  hasOwnKeys?: true;
   /** Where to point at for a problem that only the whole board shows. */
   lines?: [id: number, stage: number, dependsOn: number, parent: number];
   problems?: Problem[];

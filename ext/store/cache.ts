@@ -39,4 +39,4 @@ export function saveCache<T>(location: BoardLocation, name: string, data: T, lin
 }
 
 /** Reading a few changed files again costs less than writing a large cache. */
-export const isWorthSaving = (changed: number, total: number): boolean => changed > 0 && changed * 200 >= total;
+export const isWorthSaving = (changed: number, total: number): boolean => changed > 0 && changed * 1000 >= total;

@@ -1,4 +1,4 @@
-import { readRecord } from '../model/record';
+import { splitRecord } from '../model/record';
 import { type SearchDocument, WordIndex } from '../model/search';
 import type { TaskFile } from '../model/task';
 import { isWorthSaving, loadCache, saveCache } from './cache';
@@ -31,7 +31,7 @@ export class SearchIndex {
     const { text = '', error } = readBoardFile(this.location, task.path) ?? {};
     let body = text;
     try {
-      if (!error) body = text.slice(readRecord(text).bodyStart);
+      if (!error) body = text.slice(splitRecord(text).bodyStart);
     } catch {
       // A broken file is searched whole.
     }

@@ -78,8 +78,8 @@ export class Watcher {
     this.changed = undefined;
     try {
       await this.store.refresh(changed === 'all' || changed.size > 200 ? undefined : changed);
-      // Files may have appeared in a new folder before it was watched.
-      if (!this.isClosed && this.rewatch()) this.notice();
+      // Files may have appeared in a new folder before it was watched. The next poll looks, after the page has this change.
+      if (!this.isClosed && this.rewatch()) this.sweptAt = 0;
     } catch (error) {
       this.onError(error);
     }

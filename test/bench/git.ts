@@ -6,7 +6,7 @@ import { CLI, Project } from '../support/project';
 import { cleanEnv } from '../support/scratch';
 import { timeFirstCard } from './commands';
 import { makeBoard } from './make-board';
-import { printHead, printRow, sample, timeProcess } from './timing';
+import { median, printHead, printRow, sample, timeProcess } from './timing';
 
 const COMMITS = 5000;
 const BRANCHES = 500;
@@ -86,7 +86,7 @@ export async function benchGit(size: number, seed: number) {
     ['archived', 'archived'],
   ]) {
     project.git('switch', branch);
-    await project.call('list');
+    project.cli(['list']);
     report(
       `diff main HEAD, 50 tasks ${what}`,
       await ours(11, 'diff', 'main', 'HEAD'),
@@ -107,11 +107,15 @@ export async function benchGit(size: number, seed: number) {
     2,
   );
 
+  for (const board of [plain, project]) board.cli(['list']);
   const browser = await launchBrowser();
-  const firstCard = ({ root }: Project) =>
-    sample(7, () => timeFirstCard(browser, root, [process.execPath, CLI, 'serve'], true));
-  plain.cli(['list']);
-  report('start to first card, against one branch', await firstCard(project), await firstCard(plain), 1);
+  // In turns, so that a browser that is still warming up slows both alike.
+  const firstCards = [[], []];
+  for (let run = 0; run < 12; run++) {
+    for (const [index, { root }] of [project, plain].entries())
+      firstCards[index].push(await timeFirstCard(browser, root, [process.execPath, CLI, 'serve'], true));
+  }
+  report('start to first card, against one branch', median(firstCards[0].slice(1)), median(firstCards[1].slice(1)), 1);
   await browser.close();
 
   rmSync(join(cleanEnv.HOME, '.cache'), { recursive: true, force: true });

@@ -330,6 +330,18 @@ describe.skipIf(lacks('chromium'))('the board in a browser', () => {
     await expect.poll(() => idsIn(page, 'todo')).toEqual(['TASK-1', 'TASK-2', 'TASK-3', 'TASK-4']);
   });
 
+  test('where stages are stacked, a drag offers the ones that are out of sight', async () => {
+    const project = new Project(undefined, makeBoard(200, 'ours'));
+    const page = await open(project, { viewport: { width: 300, height: 700 } });
+    const [id] = await idsIn(page, 'todo');
+    await card(page, id).hover();
+    await page.mouse.down();
+    await page.mouse.move(150, 400, { steps: 5 });
+    for (const _ of [1, 2]) await stage(page.locator('.drop-shelf'), 'done').hover();
+    await page.mouse.up();
+    await expect.poll(async () => (await project.ids({ filter: 'is:done' })).at(-1)).toBe(id);
+  });
+
   test('a large board puts few cards in the page, and the last is reachable', async () => {
     const project = new Project(undefined, makeBoard(2000, 'ours'));
     const page = await open(project);

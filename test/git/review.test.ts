@@ -27,6 +27,7 @@ describe('diff', () => {
     await project.call('edit', { id: '1', stage: 'review', points: 5, check: [1], dependsOn: ['2'] });
     await project.call('add', { title: 'New', points: 2 });
     await project.call('move', { id: '3', stage: 'todo', before: '2' });
+    project.replace('TASK-1.md', 'sprint:', 'sprint:\nrisk: high');
     project.replace('TASK-2.md', 'stage: todo', "status: 'To Do'");
 
     const expected = {
@@ -54,7 +55,7 @@ describe('diff', () => {
     for (const args of [['main', 'plan'], ['main...plan']])
       expect(project.json('diff', ...args)).toMatchObject(expected);
     expect(project.cli(['diff', 'main', 'plan']).stdout).toBe(
-      '~ TASK-1 Add login: todo → review; points 3 → 5; depends on +TASK-2; ticked criterion "One"\n+ TASK-4 New: todo; 2 points\nReordered TASK-3.\n1 added, 1 changed. Total points +4.\n',
+      '~ TASK-1 Add login: todo → review; points 3 → 5; depends on +TASK-2; ticked criterion "One"; risk none → high\n+ TASK-4 New: todo; 2 points\nReordered TASK-3.\n1 added, 1 changed. Total points +4.\n',
     );
     expect(project.cli(['diff', 'nowhere'])).toMatchObject({
       status: 1,

@@ -2,7 +2,7 @@ import { Board } from '../board';
 import { type Criterion, outline } from '../body';
 import { idKey } from '../ids';
 import { applySplices, withEol } from '../lines';
-import { readRecord } from '../record';
+import { readRecord, splitRecord } from '../record';
 import type { Settings } from '../settings';
 import type { Task, TaskFile } from '../task';
 import { fieldOf, isEditStamp } from '../vocabulary';
@@ -52,17 +52,19 @@ const COMPARED = [
 interface Reading {
   task: Task;
   key: string;
+  hasOwnKeys: boolean;
   text: string;
 }
 
 /** What a reviewer cares about, by name. The user's own keys count too. */
-function valuesOf({ task, text }: Reading): Map<string, Value> {
+function valuesOf({ task, text, hasOwnKeys }: Reading): Map<string, Value> {
   const values = new Map<string, Value>(COMPARED.map((field) => [field, task[field]]));
   const error = task.problems.find(
     ({ severity, code }) => severity === 'error' && code !== 'cycle' && code !== 'duplicate-id',
   );
   if (error) return values.set('error', `line ${error.line}: ${error.message}`);
-  const { frontmatter, bodyStart } = readRecord(text);
+  const { bodyStart } = splitRecord(text);
+  const frontmatter = hasOwnKeys ? readRecord(text).frontmatter : undefined;
   const { criteria, criteriaHeading } = outline(text, bodyStart);
   const cuts = [{ start: 0, end: bodyStart }, ...criteria, ...(criteriaHeading ? [criteriaHeading] : [])].map(
     ({ start, end }) => ({ start, end, text: '' }),
@@ -113,7 +115,12 @@ function readAll(settings: Settings, versions: Version[]): Reading[] {
     settings,
     versions.map(({ file }) => file),
   );
-  return versions.map(({ file, text }, index) => ({ task: tasks[index] as Task, key: file.key, text }));
+  return versions.map(({ file, text }, index) => ({
+    task: tasks[index] as Task,
+    key: file.key,
+    hasOwnKeys: Boolean(file.hasOwnKeys),
+    text,
+  }));
 }
 
 /** A task is itself under the same id and path, else the same id, else the same path, else the same title and text. */

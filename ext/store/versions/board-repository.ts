@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { GitService } from '../../git/git-service';
-import { type RawChange, splitOutput } from '../../git/raw';
+import type { RawChange } from '../../git/raw';
 import { Board } from '../../model/board';
 import { isTaskPath } from '../../model/layout';
 import type { Version } from '../../model/plan/diff';
 import { SETTINGS_FILE, type Settings } from '../../model/settings';
-import type { TaskFile } from '../../model/task';
 import { settingsFrom } from '../board-settings';
 import { decode, type FileText, readBoardFile } from '../files';
 import { MarkdownStateManager } from '../markdown-state-manager';
@@ -107,23 +106,16 @@ export class BoardRepository {
 
   /** The whole board at a commit. Files that are the same in the work tree come from the index, not from git. */
   async boardAt(revision: string, settings: Settings): Promise<Board> {
-    const asked = Promise.all([
-      this.git.run(['ls-tree', '-r', '-z', '--name-only', revision, '--', this.folder || '.']),
-      this.git.changes([revision], this.folder),
-    ]);
+    const asked = Promise.all([this.git.tree(revision, [this.folder]), this.git.changes([revision], this.folder)]);
     // Git starts first, and works while the index is checked.
-    const [[listing, changes], files] = await Promise.all([asked, yieldToOthers().then(() => this.store.readFiles())]);
-    const present = new Map(files.map((file) => [this.gitPath(file.path), file]));
-    const differing = new Map(changes.map(({ path, before }) => [path, before]));
-    const paths = splitOutput(listing, '\0');
-    const nameOf = (path: string): string | undefined =>
-      differing.get(path) ?? (present.has(path) || !this.isTask(path) ? undefined : `${revision}:${path}`);
-    const blobs = await this.git.blobs(paths.map(nameOf));
-    const fileOf = (path: string): TaskFile | undefined =>
-      nameOf(path) ? this.version(path, blobs.get(nameOf(path)))?.file : present.get(path);
-    return new Board(
-      settings,
-      paths.map(fileOf).filter((file) => file !== undefined),
-    );
+    const [[tree, changes], files] = await Promise.all([asked, yieldToOthers().then(() => this.store.readFiles())]);
+    const differing = new Set(changes.map(({ path }) => path));
+    const same = files.filter(({ path }) => !differing.has(this.gitPath(path)) && tree.delete(this.gitPath(path)));
+    const others = [...tree].filter(([path]) => this.isTask(path));
+    const blobs = await this.git.blobs(others.map(([, blob]) => blob));
+    return new Board(settings, [
+      ...same,
+      ...others.flatMap(([path, blob]) => this.version(path, blobs.get(blob))?.file ?? []),
+    ]);
   }
 }

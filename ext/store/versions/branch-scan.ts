@@ -94,10 +94,8 @@ async function readTasks(board: BoardRepository, input: string): Promise<Map<str
 
 async function markLanded(board: BoardRepository, bases: Branch[], tasks: BranchTask[]): Promise<void> {
   if (tasks.length === 0) return;
-  const listings = await Promise.all(
-    bases.slice(0, 2).map(({ commit }) => board.git.run(['ls-tree', '-r', commit, '--', board.folder || '.'])),
-  );
-  const landed = new Set(listings.flatMap((listing) => listing.match(/[0-9a-f]{40,}(?=\t)/g) ?? []));
+  const trees = await Promise.all(bases.slice(0, 2).map(({ commit }) => board.git.tree(commit, [board.folder])));
+  const landed = new Set(trees.flatMap((tree) => [...tree.values()]));
   for (const task of tasks) task.hasLanded = landed.has(task.blob ?? '?');
 }
 

@@ -26,7 +26,7 @@ function follow(start: TaskFile[], read: Reader): TaskFile[] | undefined {
 
 /**
  * A board of just the tasks that a cycle through `start` could touch, at a commit or in the work tree. Undefined where
- * that takes the whole board. The work tree says which files to ask git for, so that one process is enough.
+ * that takes the whole board. The work tree says which files to ask git for, so that it is asked only once.
  */
 export async function linkedTasks(
   board: BoardRepository,
@@ -41,11 +41,14 @@ export async function linkedTasks(
     if (content) present.set(path, { text: content.text, file });
     return file;
   });
-  if (files && revision) {
-    const nameOf = (path: string): string => `${revision}:${board.gitPath(path)}`;
-    const blobs = await board.git.blobs([...present.keys()].map(nameOf));
+  if (files && revision && present.size > 0) {
+    const tree = await board.git.tree(
+      revision,
+      [...present.keys()].map((path) => board.gitPath(path)),
+    );
+    const blobs = await board.git.blobs([...tree.values()]);
     files = follow(start, (path) => {
-      const [bytes, here] = [blobs.get(nameOf(path)), present.get(path)];
+      const [bytes, here] = [blobs.get(tree.get(board.gitPath(path))), present.get(path)];
       return bytes && bytes.toString() === here?.text ? here.file : board.version(board.gitPath(path), bytes)?.file;
     });
   }
