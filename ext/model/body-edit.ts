@@ -25,10 +25,11 @@ export function descriptionRange(text: string, bodyStart: number): Range {
     (heading) => heading.start >= start && (!named || heading.level <= named.level || heading === criteriaHeading),
   );
 
-  // Backlog.md fences the section with comments, which must stay.
+  // Backlog.md fences the section with comments, which must stay, as must criteria that have strayed inside them.
   const opening = /^\s*<!-- SECTION:DESCRIPTION:BEGIN -->/.exec(text.slice(start, start + 100))?.[0].length;
   const closing = opening === undefined ? -1 : text.indexOf('<!-- SECTION:DESCRIPTION:END -->', start);
-  if (opening !== undefined && closing >= 0) return trimRange(text, start + opening, closing);
+  const criteriaStart = criteriaHeading && criteriaHeading.start >= start ? criteriaHeading.start : text.length;
+  if (opening !== undefined && closing >= 0) return trimRange(text, start + opening, Math.min(closing, criteriaStart));
   return trimRange(text, start, next?.start ?? text.length);
 }
 

@@ -101,7 +101,7 @@ export function isTaskText(path: string, text: string): boolean {
 const TEXT_FIELDS = ['stage', 'rank', 'parent', 'sprint', 'plan', 'workspace'] as const;
 export const LIST_FIELDS = ['assignees', 'labels', 'dependsOn'] as const;
 const MOST_QUOTE_WARNINGS = 20;
-const NOTHING = /^(none|n\/a|-+|tbd|\?)$/i;
+const NOTHING = /^(none|n\/a|-+)$/i;
 
 function readFields(path: string, text: string): TaskFile {
   const record = readRecord(text);

@@ -90,6 +90,15 @@ describe('merging by field', () => {
       ),
     ],
     [
+      'two lines of a nested value',
+      [
+        [1, 1],
+        [2, 1],
+        [1, 3],
+        [2, 3],
+      ].map(([a, c]) => taskText(`own:\n  a: ${a}\n  b: 1\n  c: ${c}`)),
+    ],
+    [
       'neighbouring ticks',
       [list('[ ] a', '[ ] b'), list('[x] a', '[ ] b'), list('[ ] a', '[x] b'), list('[x] a', '[x] b')],
     ],

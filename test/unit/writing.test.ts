@@ -45,6 +45,7 @@ test.each([
   ['tags:\n    - a # one\n    - b # two', { label: ['c'], removeLabel: ['a'] }, 'tags:\n    - b # two\n    - c'],
   ['tags:\n- a\nx: 1', { removeLabel: ['a'] }, 'tags: []\nx: 1'],
   ['tags: a, b', { label: ['c'] }, 'tags: a, b, c'],
+  ['tags: a', { label: ['none'], removeLabel: ['a'] }, 'tags: [none]'],
   ['tags: a', { label: ['b'] }, 'tags: [a, b]'],
   ['labels: # none yet', { label: ['1.10'] }, "labels: ['1.10'] # none yet"],
   ['labels: [a]', { label: ['A'] }, 'labels: [a]'],
@@ -74,6 +75,11 @@ describe('the body', () => {
   const AC = '## Acceptance criteria';
   test.each([
     ['# Old\n\nText', { title: 'New' }, '# New\n\nText'],
+    [
+      `## Description\n<!-- SECTION:DESCRIPTION:BEGIN -->\nOld\n${AC}\n- [ ] a\n<!-- SECTION:DESCRIPTION:END -->`,
+      { description: 'New' },
+      `## Description\n<!-- SECTION:DESCRIPTION:BEGIN -->\nNew\n${AC}\n- [ ] a\n<!-- SECTION:DESCRIPTION:END -->`,
+    ],
     ['Text', { points: 1 }, '---\npoints: 1\n---\nText'],
     ['# T\n\nOld\n\n## Notes\n\nKeep\n', { description: 'New' }, '# T\n\nNew\n\n## Notes\n\nKeep\n'],
     [`# T\n\n${AC}\n`, { description: 'New' }, `# T\n\nNew\n\n${AC}\n`],

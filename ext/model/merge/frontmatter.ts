@@ -9,6 +9,7 @@ import { type Entry, textOf, textsOf } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
 import { editList } from '../yaml/splice';
 import { mergeValue, type Segment } from './segments';
+import { mergeText } from './text';
 
 /** One key's lines. */
 interface Block {
@@ -84,7 +85,9 @@ function mergeBlock(field: string, base: Block, ours: Block, theirs: Block): str
   else if (isEditStamp(field)) merged = meaningOf(field, ours) > meaningOf(field, theirs) ? ours.text : theirs.text;
   else {
     const meaning = mergeValue(meaningOf(field, base), meaningOf(field, ours), meaningOf(field, theirs));
-    if (meaning !== undefined) merged = meaning === meaningOf(field, ours) ? ours.text : theirs.text;
+    // A nested value of the user's own merges line by line, as it would without us.
+    if (meaning === undefined) merged = mergeText(base.text, ours.text, theirs.text);
+    else merged = meaning === meaningOf(field, ours) ? ours.text : theirs.text;
   }
   const newComments = commentsIn(ours.text + theirs.text).filter((comment) => !base.text.includes(comment));
   return newComments.every((comment) => merged?.includes(comment)) ? merged : undefined;

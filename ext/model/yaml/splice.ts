@@ -97,7 +97,8 @@ export function editList(text: string, entry: Entry, { map, add, bare }: ListEdi
   if (all.length === before.length && all.every((item, index) => item === before[index])) return [];
 
   if (value.kind !== 'list' || value.style === 'alias') {
-    const staysScalar = value.kind === 'scalar' && before.length > 0 && (before.length > 1 || all.length === 1);
+    const staysScalar =
+      value.kind === 'scalar' && before.length > 0 && (all.length === 1 ? kept.length === 1 : before.length > 1);
     const fits = staysScalar && all.length > 0 && !all.some((item) => /[,;]|\s[@#]/.test(item));
     const yaml = fits ? formatScalar(all.join(', '), { style: styleOf(value), bare }) : formatList(all, { bare });
     return [replaceValue(text, entry, yaml)];
