@@ -39,3 +39,26 @@ export const RAW = ['--raw', '-z', '--no-abbrev', '--no-color', '--no-ext-diff',
 export const literal = (path: string): string => `:(literal)${path || '.'}`;
 
 export const splitOutput = (output: string, separator = '\n'): string[] => output.split(separator).filter(Boolean);
+
+/** A new file in the work tree, which `git diff` does not list. */
+export const newFile = (path: string, before?: string): RawChange => ({
+  status: 'A',
+  path,
+  oldPath: path,
+  before,
+  after: undefined,
+});
+
+export interface CommitInfo {
+  commit: string;
+  author: string;
+  date: string;
+  subject: string;
+}
+
+export const COMMIT_FORMAT = '--format=%H%n%aN%n%aI%n%s';
+
+export function parseCommitInfo(header: string): CommitInfo {
+  const [commit = '', author = '', date = '', subject = ''] = header.split('\n');
+  return { commit, author, date, subject };
+}

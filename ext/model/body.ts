@@ -1,6 +1,7 @@
-import { oneLine } from './lines';
+import { applySplices, oneLine } from './lines';
 import { type Heading, headingOf, itemEnd, type Line, markedLines } from './markdown';
 import { fold, memoize } from './words';
+import type { Range } from './yaml/nodes';
 
 export interface Criterion {
   text: string;
@@ -81,4 +82,13 @@ export function outline(text: string, bodyStart: number): Outline {
 export function titleHeading({ headings, criteriaHeading }: Outline): Heading | undefined {
   const [first] = headings;
   return first?.title && first !== criteriaHeading && fold(first.title) !== 'description' ? first : undefined;
+}
+
+/** The text without its criteria, their heading, and any `more` parts. */
+export function withoutCriteria(text: string, { criteria, criteriaHeading }: Outline, more: Range[]): string {
+  const parts = new Set([...more, ...criteria, ...(criteriaHeading ? [criteriaHeading] : [])]);
+  return applySplices(
+    text,
+    [...parts].map(({ start, end }) => ({ start, end, text: '' })),
+  );
 }

@@ -3,7 +3,7 @@ import { commonest } from './collections';
 import { fileNameOf, idInFileName, numberInSeries, parseId, withNumber } from './ids';
 import type { Stage } from './stages';
 import { isArchived, type TaskFile } from './task';
-import { type Field, kindOf, type Priority, priorityOf } from './vocabulary';
+import { type Field, kindOf, PRIORITIES, type Priority, priorityOf } from './vocabulary';
 import { slug } from './words';
 
 /** The keys, spellings and file names that a board already uses, so that what is written fits in. */
@@ -41,7 +41,7 @@ export class Conventions {
     if (used) return used;
     const sample = commonest(this.board.files, (file) => file.priority) ?? '';
     const numbered = /^(p?)\d$/i.exec(sample);
-    if (numbered) return `${numbered[1]}${{ critical: 0, high: 1, medium: 2, low: 3 }[priority]}`;
+    if (numbered) return `${numbered[1]}${PRIORITIES.indexOf(priority)}`;
     if (/^[A-Z]+$/.test(sample)) return priority.toUpperCase();
     return /^[A-Z]/.test(sample) ? priority.replace(/^./, (first) => first.toUpperCase()) : priority;
   }

@@ -1,7 +1,7 @@
 import { idKey } from './ids';
 import { findStage, isFinished, type Stage } from './stages';
 import { firstError, type Task } from './task';
-import { type Priority, priorityOf } from './vocabulary';
+import { PRIORITIES, type Priority, priorityOf } from './vocabulary';
 import { didYouMean, fold, searchable } from './words';
 
 export interface QuickAdd {
@@ -97,9 +97,7 @@ export function parseFilter(query: string, stages: readonly Stage[], { prefixes,
       case '!':
       case 'priority': {
         const priority = priorityOf(value);
-        return priority
-          ? (task) => task.priority === priority
-          : unknown(value, 'a priority', ['critical', 'high', 'medium', 'low']);
+        return priority ? (task) => task.priority === priority : unknown(value, 'a priority', [...PRIORITIES]);
       }
       case 'stage':
       case 'status': {

@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { today } from '../../ext/model/dates';
-import { isFinished } from '../../ext/model/stages';
 import { firstError, type Progress } from '../../ext/model/task';
 import type { Priority } from '../../ext/model/vocabulary';
 import { branchFacts, reviewFact } from '../git/facts';
@@ -24,13 +23,12 @@ function progressFact(progress: Progress | null, iconName: string, noun: string)
   return fact(done === total ? 'complete' : '', iconName, `${done}/${total}`, `${done} of ${total} ${noun} done`);
 }
 
-const isOpen = (card: Card): boolean => !isFinished(cards.stageOf(card)?.kind ?? 'done');
 const dayFormat = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
 
 export function dueFact(card: Card): unknown {
   if (!card.due) return nothing;
   const now = today();
-  const isLate = card.due < now && isOpen(card);
+  const isLate = card.due < now && cards.isOpen(card);
   const day = card.due.slice(0, 4) === now.slice(0, 4) ? dayFormat.format(new Date(card.due)) : card.due;
   return fact(isLate ? 'late' : '', 'calendar', day, `${isLate ? 'Was due' : 'Due'} ${card.due}`);
 }
@@ -46,8 +44,8 @@ export function obstacleFact(card: Card): unknown {
       `Line ${error.line}: ${error.message}`,
     );
   const blockers = card.blockedBy.join(', ');
-  if (blockers && isOpen(card)) return fact('blocked shrinks', 'lock', blockers, `Blocked by ${blockers}`);
-  const warning = isOpen(card) ? card.problems.find((problem) => problem.code !== 'needs-quotes') : undefined;
+  if (blockers && cards.isOpen(card)) return fact('blocked shrinks', 'lock', blockers, `Blocked by ${blockers}`);
+  const warning = cards.isOpen(card) ? card.problems.find((problem) => problem.code !== 'needs-quotes') : undefined;
   return warning ? fact('warning', 'warning', '', warning.message) : nothing;
 }
 

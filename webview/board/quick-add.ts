@@ -48,12 +48,7 @@ export function quickAdd(): TemplateResult {
   };
   return html`<div class="quick-add">
     <input type="text" aria-label="New task" placeholder="Title @person #label !high" autocomplete="off" @keydown=${onKey}>
-    ${select(
-      'Stage for the new task',
-      cards.stages.map(({ id, name }) => [id, name]),
-      stage,
-      startAdding,
-    )}
+    ${select('Stage for the new task', cards.stageChoices, stage, startAdding)}
     ${iconButton('close', 'Close (Esc)', stopAdding)}
   </div>`;
 }

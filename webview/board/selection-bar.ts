@@ -1,8 +1,7 @@
 import { html, nothing } from 'lit';
 import { parseQuickAdd } from '../../ext/model/filter';
-import type { Stage } from '../../ext/model/stages';
 import { PRIORITIES } from '../../ext/model/vocabulary';
-import { editCards, moveCards, selectedCards, toggleArchived } from '../state/actions';
+import { editCards, moveToStage, selectedCards, toggleArchived } from '../state/actions';
 import { cards } from '../state/cards';
 import { setView } from '../state/view';
 import { iconButton, select } from '../ui/controls';
@@ -17,11 +16,10 @@ function tagSelection(text: string): Promise<boolean> {
 export function selectionBar(): unknown {
   const some = selectedCards();
   if (some.length === 0) return nothing;
-  const moveTo = (id: string): unknown =>
-    moveCards(some, { stage: cards.stages.find((stage) => stage.id === id) as Stage });
+  const moveTo = (id: string): unknown => moveToStage(some, id);
   return html`<section class="selection-bar" aria-label="Selection">
     <strong>${some.length} selected</strong>
-    ${select('Move to', [['', 'Move to…'], ...cards.stages.map(({ id, name }) => [id, name] as const)], '', moveTo)}
+    ${select('Move to', [['', 'Move to…'], ...cards.stageChoices], '', moveTo)}
     ${select('Set priority', [['', 'Priority…'], ...[...PRIORITIES, 'none'].map((name) => [name, name] as const)], '', (priority) => editCards(some, { priority }))}
     <ab-field label="Add people or labels" placeholder="Add @person #label" .save=${tagSelection}></ab-field>
     ${button(some.every((card) => card.archived) ? 'Restore' : 'Archive', () => toggleArchived(some))}

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { BranchWork } from '../../ext/commands/git/branches';
-import { isFinished } from '../../ext/model/stages';
 import type { TaskBranch } from '../../ext/store/versions/branch-status';
 import { call, surface } from '../host';
 import { moveCards } from '../state/actions';
@@ -72,7 +71,7 @@ export class BranchSection extends LiveElement {
     const { git } = view;
     const branch = git?.branches[card.path];
     const there = git?.advanced[card.path];
-    const isClosed = card.archived || isFinished(cards.stageOf(card)?.kind ?? 'done');
+    const isClosed = card.archived || !cards.isOpen(card);
     if (!git || (!branch && (isClosed || (git.problem && !card.workspace)))) return nothing;
     if (branch) this.work.follow(git.version, () => call('branchWork', { id: card.path }));
     return html`<section>

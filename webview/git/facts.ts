@@ -1,6 +1,5 @@
 import { html, nothing } from 'lit';
 import { phrasesOf } from '../../ext/model/plan/wording';
-import { isFinished } from '../../ext/model/stages';
 import type { TaskBranch } from '../../ext/store/versions/branch-status';
 import { type Card, cards } from '../state/cards';
 import { reviewedChanges } from '../state/review';
@@ -12,7 +11,7 @@ export function standing({ ahead, behind, files, insertions, deletions }: TaskBr
 }
 
 export const awaitsDone = (card: Card): boolean =>
-  Boolean(view.git?.branches[card.path]?.isMerged) && !isFinished(cards.stageOf(card)?.kind ?? 'done');
+  Boolean(view.git?.branches[card.path]?.isMerged) && cards.isOpen(card);
 
 /** The branch without the part that repeats the card's id. */
 const shortName = (name: string, { id }: Card): string =>

@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit';
+import { currentTaskPath } from '../../ext/hosts/session/protocol';
 import { plural } from '../../ext/model/words';
 import { openFile, openTask } from '../state/actions';
 import { cards } from '../state/cards';
@@ -20,7 +21,7 @@ function conflictNotice(): unknown {
 }
 
 function currentNotice(): unknown {
-  const card = cards.at(Object.entries(view.git?.branches ?? {}).find(([, branch]) => branch.isCurrent)?.[0]);
+  const card = cards.at(currentTaskPath(view.git));
   return card
     ? notice(
         'git-branch',

@@ -90,6 +90,9 @@ export async function moveCards(some: readonly Card[], { stage, before, after, f
   await attempt(cards.expecting(guess, fields ? call('edit', { ...input, ...fields }) : call('move', input)));
 }
 
+export const moveToStage = (some: readonly Card[], id: string): Promise<void> =>
+  moveCards(some, { stage: cards.stages.find((stage) => stage.id === id) as Stage });
+
 /** Archives the cards, or restores them if all are archived. */
 export async function toggleArchived(some: readonly Card[]): Promise<void> {
   if (some.length === 0) return;

@@ -1,8 +1,9 @@
 import type { BoardInfo, Changes } from '../../ext/hosts/session/protocol';
 import { idKey } from '../../ext/model/ids';
 import { compareRanked, type Ranked, sortValue } from '../../ext/model/rank';
-import type { Stage } from '../../ext/model/stages';
+import { isFinished, type Stage } from '../../ext/model/stages';
 import type { Task } from '../../ext/model/task';
+import type { Choice } from '../ui/controls';
 import { changed, derived } from './signal';
 
 export type Card = Task & Ranked;
@@ -34,6 +35,14 @@ class Cards {
 
   stageOf(card: Card): Stage | undefined {
     return this.stages.find((stage) => stage.id === card.stage);
+  }
+
+  isOpen(card: Card): boolean {
+    return !isFinished(this.stageOf(card)?.kind ?? 'done');
+  }
+
+  get stageChoices(): Choice[] {
+    return this.stages.map(({ id, name }) => [id, name]);
   }
 
   /** False if a change was missed, so that the page must start over. */

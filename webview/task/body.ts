@@ -2,9 +2,8 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { live } from 'lit/directives/live.js';
-import { outline } from '../../ext/model/body';
+import { outline, withoutCriteria } from '../../ext/model/body';
 import { BoardError, messageOf } from '../../ext/model/errors';
-import { applySplices } from '../../ext/model/lines';
 import { fold } from '../../ext/model/words';
 import { call } from '../host';
 import { cards } from '../state/cards';
@@ -18,13 +17,11 @@ export const draftKey = (id: string): string => `${cards.info?.folder} ${id}`;
 
 /** The body without what the pane shows elsewhere: the criteria, and headings that repeat ours. */
 function prose(body: string, title: string): string {
-  const { headings, criteria, criteriaHeading } = outline(body, 0);
-  const repeated = headings.slice(0, 2).filter((heading) => [fold(title), 'description'].includes(fold(heading.title)));
-  const hidden = new Set([...criteria, ...repeated, ...(criteriaHeading ? [criteriaHeading] : [])]);
-  return applySplices(
-    body,
-    [...hidden].map(({ start, end }) => ({ start, end, text: '' })),
-  );
+  const parts = outline(body, 0);
+  const repeated = parts.headings
+    .slice(0, 2)
+    .filter((heading) => [fold(title), 'description'].includes(fold(heading.title)));
+  return withoutCriteria(body, parts, repeated);
 }
 
 /** A task's text, and its editor. A draft lives outside this element, so nothing that happens to the file or the pane loses it. */

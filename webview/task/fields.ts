@@ -1,8 +1,7 @@
 import { html, type TemplateResult } from 'lit';
-import type { Stage } from '../../ext/model/stages';
 import { PRIORITIES } from '../../ext/model/vocabulary';
 import { fold } from '../../ext/model/words';
-import { editCards, moveCards } from '../state/actions';
+import { editCards, moveToStage } from '../state/actions';
 import { type Card, cards } from '../state/cards';
 import { type Choice, iconButton, select } from '../ui/controls';
 import '../ui/text-field';
@@ -58,9 +57,8 @@ function listRow(card: Card, name: string, field: 'assignees' | 'labels'): Templ
 }
 
 export function fields(card: Card): TemplateResult {
-  const stages = cards.stages.map(({ id, name }): Choice => [id, name]);
-  const moveTo = (id: string): unknown =>
-    moveCards([card], { stage: cards.stages.find((stage) => stage.id === id) as Stage });
+  const stages = cards.stageChoices;
+  const moveTo = (id: string): unknown => moveToStage([card], id);
   const priorities: Choice[] = [['', 'None'], ...PRIORITIES.map((name): Choice => [name, name])];
   return html`<dl class="fields">
     ${row('Stage', select('Stage', cards.stageOf(card) ? stages : [[card.stage, card.stage], ...stages], card.stage, moveTo))}

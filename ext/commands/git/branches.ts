@@ -1,5 +1,5 @@
 import { GitService } from '../../git/git-service';
-import { splitOutput } from '../../git/raw';
+import { COMMIT_FORMAT, type CommitInfo, parseCommitInfo, splitOutput } from '../../git/raw';
 import { labelOf } from '../../git/refs';
 import type { Board } from '../../model/board';
 import type { Task } from '../../model/task';
@@ -26,10 +26,7 @@ export function codeRepositories({ store, hostFolders }: Context, board: Board):
   return roots;
 }
 
-export async function readBranchStatus(
-  context: Context,
-  board: Board,
-): Promise<BranchStatus & { base?: string; current?: string }> {
+export async function readBranchStatus(context: Context, board: Board): Promise<BranchStatus> {
   const { store } = context;
   const status: BranchStatus = { branches: {}, advanced: {}, onlyElsewhere: [] };
   const roots = codeRepositories(context, board);
@@ -46,7 +43,7 @@ export async function readBranchStatus(
   const repository = new BoardRepository(store);
   const scan = await scanBranches(repository.git, store.location, board.settings.git.base, repository);
   addBranchStatus(status, board, scan, (task) => rootOf(task) === undefined);
-  return { ...status, base: scan.base, current: scan.current };
+  return status;
 }
 
 export const branches = defineCommand({
@@ -87,7 +84,7 @@ export interface BranchWork {
   worktree: string | null;
   fork: string;
   tip: string;
-  commits: { commit: string; subject: string; author: string; date: string }[];
+  commits: CommitInfo[];
   files: { path: string; status: string }[];
 }
 
@@ -103,21 +100,11 @@ export const branchWork = defineCommand({
     const { commit: tip, name } = requireBranch(found);
     const fork = (await git.run(['merge-base', tip, ...refs.named(base.name).map(({ commit }) => commit)])).trim();
     const [log, changes, open] = await Promise.all([
-      git.run([
-        'log',
-        `--max-count=${RECENT_COMMITS}`,
-        '--no-show-signature',
-        '-z',
-        '--format=%H%n%aN%n%aI%n%s',
-        `${fork}..${tip}`,
-      ]),
+      git.run(['log', `--max-count=${RECENT_COMMITS}`, '--no-show-signature', '-z', COMMIT_FORMAT, `${fork}..${tip}`]),
       git.changes([fork, tip]),
       git.checkoutOf(name),
     ]);
-    const commits = splitOutput(log, '\0').map((entry) => {
-      const [commit = '', author = '', date = '', subject = ''] = entry.split('\n');
-      return { commit, subject, author, date };
-    });
+    const commits = splitOutput(log, '\0').map(parseCommitInfo);
     const isElsewhere = open && open.root !== context.store.location.repository?.root;
     return {
       root: git.root,

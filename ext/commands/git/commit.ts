@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { FileStatus } from '../../git/git-service';
+import { newFile } from '../../git/raw';
 import { BoardError, messageOf } from '../../model/errors';
 import { comparePlans } from '../../model/plan/diff';
 import { commitMessage } from '../../model/plan/wording';
@@ -43,9 +44,7 @@ export async function commitBoard(
   const tracked = new Map(
     (hasCommits ? await git.changes(['HEAD'], board.folder) : []).map((change) => [change.path, change]),
   );
-  const changes = candidates.map(
-    ({ path }) => tracked.get(path) ?? { status: 'A', path, oldPath: path, before: undefined, after: undefined },
-  );
+  const changes = candidates.map(({ path }) => tracked.get(path) ?? newFile(path));
   const [before, after] = board.versions(changes, await git.blobs(board.taskBlobNames(changes)));
   const conflicted = after.find(({ file }) => file.problems?.some(({ code }) => code === 'conflict'));
   if (conflicted)

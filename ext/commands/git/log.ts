@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { literal, parseRaw, RAW, type RawCommit } from '../../git/raw';
+import { COMMIT_FORMAT, type CommitInfo, literal, parseCommitInfo, parseRaw, RAW, type RawCommit } from '../../git/raw';
 import { BoardError } from '../../model/errors';
 import { parseId } from '../../model/ids';
 import { comparePlans, type PlanChanges, type TaskChange } from '../../model/plan/diff';
@@ -7,15 +7,9 @@ import { ARCHIVE, isArchived } from '../../model/task';
 import { BoardRepository } from '../../store/versions/board-repository';
 import { defineCommand, optional } from '../command';
 
-export interface HistoryEntry extends PlanChanges {
-  commit: string;
-  author: string;
-  date: string;
-  subject: string;
-}
+export type HistoryEntry = CommitInfo & PlanChanges;
 
 async function readLog({ git }: BoardRepository, options: string[], path: string): Promise<RawCommit[]> {
-  const format = '--format=%H%n%aN%n%aI%n%s';
   return parseRaw(
     await git.run([
       'log',
@@ -23,7 +17,7 @@ async function readLog({ git }: BoardRepository, options: string[], path: string
       '--root',
       '--date-order',
       '--no-show-signature',
-      format,
+      COMMIT_FORMAT,
       ...options,
       '--',
       literal(path),
@@ -85,13 +79,12 @@ export const log = defineCommand({
     const settings = store.settings.read();
     const entries: HistoryEntry[] = [];
     for (const { header, changes } of commits) {
-      const [commit = '', author = '', date = '', subject = ''] = header.split('\n');
       const [before, after] = board.versions(changes, blobs);
       const compared = comparePlans(settings, before, after);
       const isFirst =
         task !== undefined && (changes[0]?.status === 'A' || isOtherTask(changes[0]?.status, compared.changes));
       const plan = isFirst ? comparePlans(settings, [], after) : compared;
-      if (plan.changes.length + plan.reordered.length > 0) entries.push({ commit, author, date, subject, ...plan });
+      if (plan.changes.length + plan.reordered.length > 0) entries.push({ ...parseCommitInfo(header), ...plan });
       if (isFirst) break;
     }
     return entries;

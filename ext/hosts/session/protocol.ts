@@ -45,6 +45,10 @@ export interface GitState extends BranchStatus {
   merging?: Conflicts;
 }
 
+/** The path of the task whose branch is checked out. */
+export const currentTaskPath = (state: GitState | undefined): string | undefined =>
+  Object.entries(state?.branches ?? {}).find(([, branch]) => branch.isCurrent)?.[0];
+
 /** Something that the user asked for outside the page, as from the command palette. */
 export type Intent = { kind: 'intent' } & (
   | { action: 'show'; path: string; withHistory?: boolean }

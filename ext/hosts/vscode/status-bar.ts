@@ -2,12 +2,13 @@ import * as vscode from 'vscode';
 import { shorten } from '../../model/plan/wording';
 import type { Task } from '../../model/task';
 import type { OpenBoard } from '../session/open-board';
+import { currentTaskPath } from '../session/protocol';
 import type { CurrentBoard } from './current-board';
 import { plainText } from './plain-text';
 
 /** The task whose branch is checked out. */
 export async function currentTask({ git, store }: OpenBoard): Promise<Task | undefined> {
-  const [path] = Object.entries(git.state?.branches ?? {}).find(([, branch]) => branch.isCurrent) ?? [];
+  const path = currentTaskPath(git.state);
   return path === undefined ? undefined : (await store.refresh([])).at(path);
 }
 

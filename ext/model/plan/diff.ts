@@ -1,7 +1,7 @@
 import { Board } from '../board';
-import { type Criterion, outline } from '../body';
+import { type Criterion, outline, withoutCriteria } from '../body';
 import { idKey } from '../ids';
-import { applySplices, withEol } from '../lines';
+import { withEol } from '../lines';
 import { readRecord, splitRecord } from '../record';
 import type { Settings } from '../settings';
 import type { Task, TaskFile } from '../task';
@@ -65,17 +65,14 @@ function valuesOf({ task, text, hasOwnKeys }: Reading): Map<string, Value> {
   if (error) return values.set('error', `line ${error.line}: ${error.message}`);
   const { bodyStart } = splitRecord(text);
   const frontmatter = hasOwnKeys ? readRecord(text).frontmatter : undefined;
-  const { criteria, criteriaHeading } = outline(text, bodyStart);
-  const cuts = [{ start: 0, end: bodyStart }, ...criteria, ...(criteriaHeading ? [criteriaHeading] : [])].map(
-    ({ start, end }) => ({ start, end, text: '' }),
-  );
+  const body = outline(text, bodyStart);
   values.set(
     'criteria',
-    criteria.map((criterion) => ({ text: criterion.text, done: criterion.done })),
+    body.criteria.map((criterion) => ({ text: criterion.text, done: criterion.done })),
   );
   values.set(
     'description',
-    withEol(applySplices(text, cuts), '\n')
+    withEol(withoutCriteria(text, body, [{ start: 0, end: bodyStart }]), '\n')
       .replace(/\n{3,}/g, '\n\n')
       .trim() || null,
   );

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { GitService } from '../../git/git-service';
-import type { RawChange } from '../../git/raw';
+import { newFile, type RawChange } from '../../git/raw';
 import { Board } from '../../model/board';
 import { isTaskPath } from '../../model/layout';
 import type { Version } from '../../model/plan/diff';
@@ -80,8 +80,7 @@ export class BoardRepository {
     ]);
     const changes = new Map(tracked.map((change) => [change.path, change]));
     for (const { code, path } of status) {
-      if (code === '??')
-        changes.set(path, { status: 'A', path, oldPath: path, before: changes.get(path)?.before, after: undefined });
+      if (code === '??') changes.set(path, newFile(path, changes.get(path)?.before));
     }
     return [...changes.values()];
   }

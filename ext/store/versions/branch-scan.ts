@@ -36,7 +36,6 @@ export type ScannedBranch = Branch & Divergence & Work;
 export interface BranchScan {
   /** What the scan depends on. */
   fingerprint: string;
-  base: string | undefined;
   /** All but the base. */
   branches: ScannedBranch[];
   current: string | undefined;
@@ -157,7 +156,7 @@ export async function scanBranches(
       branches.flatMap((branch) => branch.tasks),
     );
 
-  const scan = { fingerprint, base: bases[0]?.name, branches, current: refs.current?.name };
+  const scan = { fingerprint, branches, current: refs.current?.name };
   saveCache(location, cacheName, scan);
   return scan;
 }
