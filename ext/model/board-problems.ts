@@ -1,8 +1,9 @@
 import type { Board } from './board';
 import { type Edges, findCycles, formatPath } from './graph';
 import { isFinished } from './stages';
-import type { Problem, Task } from './task';
-import { didYouMean, memoize } from './words';
+import type { Hints, Problem, Task } from './task';
+import { didYouMean, likelyChoices, memoize } from './words';
+import { formatScalar } from './yaml/splice';
 
 const LINE = { id: 0, stage: 1, dependsOn: 2, parent: 3 } as const;
 
@@ -26,11 +27,12 @@ export function reportProblems(board: Board): void {
     severity: Problem['severity'],
     code: string,
     message: string,
+    hints?: Hints,
   ): void => {
     const line = board.fileOf(task).lines?.[LINE[field]] ?? 1;
     // The list that came with the file is shared with the index.
     const problems = added.get(task) ?? [...task.problems];
-    problems.push({ path: task.path, line, severity, code, message });
+    problems.push({ path: task.path, line, severity, code, message, ...hints });
     added.set(task, problems);
     task.problems = problems;
   };
@@ -50,8 +52,9 @@ export function reportProblems(board: Board): void {
     }
   }
 
-  const listed = board.settings.stages.map((stage) => stage.id);
+  const listed = board.settings.stages.filter((stage) => stage.listed).map((stage) => stage.id);
   const stageHint = memoize((id) => didYouMean(id, listed));
+  const stagesFor = memoize((id) => likelyChoices(id, listed).map((choice) => formatScalar(choice)));
   const dependants: Task[] = [];
   const subtasks: Task[] = [];
   for (const task of board.tasks) {
@@ -63,11 +66,15 @@ export function reportProblems(board: Board): void {
         'warning',
         'unknown-stage',
         `board.yaml does not list the stage "${stage.name}".${stageHint(stage.id)}`,
+        { instead: stagesFor(stage.id) },
       );
     }
     if (task.parent !== null) {
       if (board.parentOf(task)) subtasks.push(task);
-      else report(task, 'parent', 'warning', 'missing-parent', `The parent ${task.parent} names no task.`);
+      else
+        report(task, 'parent', 'warning', 'missing-parent', `The parent ${task.parent} names no task.`, {
+          text: task.parent,
+        });
     }
     if (task.dependsOn.length === 0) continue;
     const found = board.dependenciesOf(task);
@@ -80,6 +87,7 @@ export function reportProblems(board: Board): void {
           'warning',
           'missing-dependency',
           `The dependency ${id} names no task, so it does not block.`,
+          { text: id },
         );
     }
     for (const blocker of task.archived || isFinished(stage.kind) ? [] : found) {
@@ -90,6 +98,7 @@ export function reportProblems(board: Board): void {
           'warning',
           'archived-dependency',
           `${blocker.id} was archived unfinished and still blocks this task.`,
+          { text: blocker.id },
         );
       }
     }
@@ -98,9 +107,11 @@ export function reportProblems(board: Board): void {
   const reportCycles = (field: 'dependsOn' | 'parent', noun: string, cycles: Task[][]): void => {
     const reported = new Set<Task>();
     for (const cycle of cycles) {
-      for (const task of cycle) {
+      for (const [index, task] of cycle.entries()) {
         if (reported.size < reported.add(task).size)
-          report(task, field, 'error', 'cycle', `${noun} form a cycle: ${formatPath(cycle)}.`);
+          report(task, field, 'error', 'cycle', `${noun} form a cycle: ${formatPath(cycle)}.`, {
+            text: cycle[index + 1]?.id,
+          });
       }
     }
   };

@@ -2,7 +2,8 @@ import { memoize } from './words';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
-export type DateReading = { date: string } | { code: 'ambiguous-date' | 'invalid-date'; message: string };
+export type DateReading =
+  { date: string } | { code: 'ambiguous-date' | 'invalid-date'; message: string; instead?: string[] };
 
 function calendarDate(year: number, month: number, day: number): string | undefined {
   const daysInMonth = new Date(Date.UTC(year, month, 0)).getUTCDate();
@@ -34,7 +35,12 @@ function candidates(text: string): (string | undefined)[] {
 export const readDate = memoize((text: string): DateReading => {
   const [date, other] = new Set(candidates(text.trim()).filter((candidate) => candidate !== undefined));
   if (!date) return { code: 'invalid-date', message: `"${text}" is not a date. Write it as YYYY-MM-DD.` };
-  if (other) return { code: 'ambiguous-date', message: `"${text}" is ambiguous. Write ${date} or ${other}.` };
+  if (other)
+    return {
+      code: 'ambiguous-date',
+      message: `"${text}" is ambiguous. Write ${date} or ${other}.`,
+      instead: [date, other],
+    };
   return { date };
 });
 

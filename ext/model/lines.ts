@@ -15,6 +15,14 @@ export function applySplices(text: string, splices: Splice[]): string {
   return result + text.slice(from);
 }
 
+/** The one replacement, as short as can be, that turns `before` into `after`. */
+export function spliceBetween(before: string, after: string): Splice {
+  let [start, tail] = [0, 0];
+  while (start < before.length && before[start] === after[start]) start++;
+  while (tail < Math.min(before.length, after.length) - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
+}
+
 export function insertAt(offset: number, text: string): Splice {
   return { start: offset, end: offset, text };
 }

@@ -4,11 +4,12 @@ import { ReadError } from './errors';
 import { fileNameOf, idInFileName, idKey } from './ids';
 import { lineEnd, lineNumber, oneLine } from './lines';
 import { hasFrontmatter, type MarkdownRecord, readRecord } from './record';
-import type { Problem, TaskFile } from './task';
-import { type Field, fieldOf, PRIORITIES, priorityOf } from './vocabulary';
-import { fold } from './words';
+import type { Hints, Problem, TaskFile } from './task';
+import { FIELDS, type Field, fieldOf, PRIORITIES, priorityOf } from './vocabulary';
+import { fold, likelyChoices, memoize, misspelling } from './words';
 import { withoutComment } from './yaml/lenient';
 import { type Entry, itemText, type Scalar, textOf, textsOf } from './yaml/nodes';
+import { quoteTyped } from './yaml/splice';
 
 export type FieldEntries = Partial<Record<Field, Entry>>;
 
@@ -100,8 +101,17 @@ export function isTaskText(path: string, text: string): boolean {
 
 const TEXT_FIELDS = ['stage', 'rank', 'parent', 'sprint', 'plan', 'workspace'] as const;
 export const LIST_FIELDS = ['assignees', 'labels', 'dependsOn'] as const;
-const MOST_QUOTE_WARNINGS = 20;
+const MOST_WARNINGS = 20;
 const NOTHING = /^(none|n\/a|-+)$/i;
+
+/** `assigner` and `parents` are one slip from a key of ours, and are words of their own. */
+const keyMeantBy = memoize((key) =>
+  /^(assigner|creator|parents|plans|workspaces)$/.test(fold(key))
+    ? undefined
+    : misspelling(key, [...FIELDS, 'status', 'assignee', 'dependencies', 'storyPoints']),
+);
+
+export const misspeltKey = (key: string, meant: string): string => `"${key}" has no effect. Did you mean ${meant}?`;
 
 function readFields(path: string, text: string): TaskFile {
   const record = readRecord(text);
@@ -109,8 +119,8 @@ function readFields(path: string, text: string): TaskFile {
   const body = outline(text, record.bodyStart);
   const lineOf = (field: Field): number => lineNumber(text, entries[field]?.keyStart ?? 0);
   const problems: Problem[] = [];
-  const warn = (line: number, code: string, message: string): void => {
-    problems.push({ path, line, severity: 'warning', code, message });
+  const warn = (line: number, code: string, message: string, hints?: Hints): void => {
+    problems.push({ path, line, severity: 'warning', code, message, ...hints });
   };
   const single = (field: Field): string | undefined => {
     const node = entries[field]?.value;
@@ -135,7 +145,9 @@ function readFields(path: string, text: string): TaskFile {
   const priority = single('priority');
   if (priority && priorityOf(priority)) task.priority = priority;
   else if (priority)
-    warn(lineOf('priority'), 'unknown-priority', `"${priority}" is not a priority. Use ${PRIORITIES.join(', ')}.`);
+    warn(lineOf('priority'), 'unknown-priority', `"${priority}" is not a priority. Use ${PRIORITIES.join(', ')}.`, {
+      instead: likelyChoices(priority, PRIORITIES),
+    });
 
   const points = single('points');
   if (points) task.points = readPoints(points);
@@ -146,14 +158,17 @@ function readFields(path: string, text: string): TaskFile {
     const value = single(field);
     const reading = value === undefined ? undefined : readDate(value);
     if (reading && 'date' in reading) task[field] = reading.date;
-    else if (reading) warn(lineOf(field), reading.code, reading.message);
+    else if (reading)
+      warn(lineOf(field), reading.code, reading.message, reading.instead && { instead: reading.instead });
   }
 
-  for (const { start, end } of record.frontmatter?.unquoted.slice(0, MOST_QUOTE_WARNINGS) ?? []) {
+  for (const range of record.frontmatter?.unquoted.slice(0, MOST_WARNINGS) ?? []) {
+    const typed = text.slice(range.start, range.end);
     warn(
-      lineNumber(text, start),
+      lineNumber(text, range.start),
       'needs-quotes',
-      `${text.slice(start, end)} is read as typed, but is not valid YAML for other tools. "check --fix" mends it.`,
+      `${typed} is read as typed, but is not valid YAML for other tools. "check --fix" mends it.`,
+      { text: typed, instead: [quoteTyped(text, range).text] },
     );
   }
   for (const field in entries) {
@@ -161,6 +176,11 @@ function readFields(path: string, text: string): TaskFile {
     if (key !== field) task.keys = { ...task.keys, [field]: key };
   }
   if (Object.keys(entries).length < (record.frontmatter?.root.entries.length ?? 0)) task.hasOwnKeys = true;
+  for (const { key, keyStart } of (task.hasOwnKeys && record.frontmatter?.root.entries) || []) {
+    const meant = fieldOf(key) || problems.length > 2 * MOST_WARNINGS ? undefined : keyMeantBy(key);
+    if (!meant || entries[fieldOf(meant)?.meaning as Field]) continue;
+    warn(lineNumber(text, keyStart), 'misspelt-key', misspeltKey(key, meant), { text: key, instead: [meant] });
+  }
   if (body.criteria.length > 0) {
     task.criteria = { done: body.criteria.filter((criterion) => criterion.done).length, total: body.criteria.length };
   }

@@ -6,7 +6,16 @@ import { type MarkdownRecord, readRecord } from './record';
 import { type FieldEntries, fieldEntries, LIST_FIELDS } from './task-read';
 import { FIELDS, type Field } from './vocabulary';
 import { type Entry, entryOf, textOf, textsOf, type YamlNode } from './yaml/nodes';
-import { editList, formatList, formatScalar, insertEntry, type ListEdit, replaceValue, styleOf } from './yaml/splice';
+import {
+  editList,
+  formatList,
+  formatScalar,
+  insertEntry,
+  type ListEdit,
+  quoteTyped,
+  replaceValue,
+  styleOf,
+} from './yaml/splice';
 
 export type ListField = (typeof LIST_FIELDS)[number];
 export type ScalarField = Exclude<Field, ListField>;
@@ -27,7 +36,7 @@ export type KeyFor = (field: Field) => string;
 
 const BARE_FIELDS: Field[] = ['id', 'rank', 'points', 'priority', 'created', 'due', 'parent', 'sprint', 'dependsOn'];
 /** `3.10` must stay in quotes, or other tools read the subtask as 3.1. */
-const isBare = (field: Field, value: string): boolean =>
+export const isBare = (field: Field, value: string): boolean =>
   BARE_FIELDS.includes(field) && (field === 'points' || field === 'rank' || !value.includes('.'));
 
 function addField(text: string, record: MarkdownRecord, entries: FieldEntries, field: Field, line: string): Splice {
@@ -164,10 +173,9 @@ export function blankTask(keyFor: KeyFor = (field) => field): string {
 
 /** Quotes the values that were read as typed, which changes no meaning. */
 export function quoteTypedValues(text: string): string {
-  const splices = (readRecord(text).frontmatter?.unquoted ?? []).map(({ start, end }) => ({
-    start,
-    end,
-    text: (text[start - 1] === ':' ? ' ' : '') + formatScalar(text.slice(start, end), { bare: true }),
-  }));
-  return applySplices(text, splices);
+  const typed = readRecord(text).frontmatter?.unquoted ?? [];
+  return applySplices(
+    text,
+    typed.map((range) => quoteTyped(text, range)),
+  );
 }

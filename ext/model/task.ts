@@ -6,7 +6,13 @@ export interface Problem {
   severity: 'error' | 'warning';
   code: string;
   message: string;
+  /** The words at fault as they are typed, on or below the line. Without it, the line's value is at fault. */
+  text?: string;
+  /** What may have been meant, as YAML to put in their place. */
+  instead?: string[];
 }
+
+export type Hints = Pick<Problem, 'text' | 'instead'>;
 
 export interface Progress {
   done: number;

@@ -57,8 +57,14 @@ export function isTypoOf(typed: string, word: string): boolean {
   return slipsBetween(typed, word) <= allowed;
 }
 
-/** A sentence with a leading space that names the nearest choice, or nothing when none is near. */
-export function didYouMean(typed: string, choices: Iterable<string>): string {
+/** The choice that `typed` is a single slip away from. Anything further off is taken for another word. */
+export function misspelling(typed: string, choices: Iterable<string>): string | undefined {
+  const best = nearest(typed, choices) ?? typed;
+  const slips = slipsBetween(fold(typed), fold(best));
+  return slips > 0 && slips <= (best.length > 4 ? 1 : 0.9) ? best : undefined;
+}
+
+export function nearest(typed: string, choices: Iterable<string>): string | undefined {
   const wanted = fold(typed);
   let best: string | undefined;
   let fewest = Math.max(2, wanted.length / 3) + 0.5;
@@ -66,7 +72,19 @@ export function didYouMean(typed: string, choices: Iterable<string>): string {
     const edits = slipsBetween(wanted, fold(choice));
     if (edits < fewest && edits < wanted.length) [best, fewest] = [choice, edits];
   }
+  return best;
+}
+
+/** A sentence with a leading space that names the nearest choice, or nothing when none is near. */
+export function didYouMean(typed: string, choices: Iterable<string>): string {
+  const best = nearest(typed, choices);
   return best === undefined ? '' : ` Did you mean ${best}?`;
+}
+
+/** The nearest choice alone, or all of them when none is near. */
+export function likelyChoices(typed: string, choices: readonly string[]): string[] {
+  const best = nearest(typed, choices);
+  return best === undefined ? [...choices] : [best];
 }
 
 export function plural(count: number, noun: string): string {

@@ -1,7 +1,18 @@
 import * as vscode from 'vscode';
 import { BoardError } from '../../model/errors';
+import { type Splice, spliceBetween } from '../../model/lines';
+import type { Range } from '../../model/yaml/nodes';
 import { realPath } from '../../store/location';
 import type { UnsavedEditors } from '../../store/transaction';
+
+export const rangeIn = (document: vscode.TextDocument, { start, end }: Range): vscode.Range =>
+  new vscode.Range(document.positionAt(start), document.positionAt(end));
+
+export function editIn(document: vscode.TextDocument, splices: Splice[]): vscode.WorkspaceEdit {
+  const edit = new vscode.WorkspaceEdit();
+  for (const splice of splices) edit.replace(document.uri, rangeIn(document, splice), splice.text);
+  return edit;
+}
 
 const unsavedDocument = (file: string): vscode.TextDocument | undefined =>
   vscode.workspace.textDocuments.find(
@@ -14,17 +25,8 @@ export const unsavedEditors: UnsavedEditors = {
 
   async save(file, text) {
     const document = unsavedDocument(file) as vscode.TextDocument;
-    const old = document.getText();
     // Only the part that differs, so that the user's cursor stays where it is.
-    let [start, tail] = [0, 0];
-    while (start < old.length && old[start] === text[start]) start++;
-    while (tail < Math.min(old.length, text.length) - start && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-    const edit = new vscode.WorkspaceEdit();
-    edit.replace(
-      document.uri,
-      new vscode.Range(document.positionAt(start), document.positionAt(old.length - tail)),
-      text.slice(start, text.length - tail),
-    );
+    const edit = editIn(document, [spliceBetween(document.getText(), text)]);
     if (!(await vscode.workspace.applyEdit(edit)) || !(await document.save())) {
       throw new BoardError(
         'stale',

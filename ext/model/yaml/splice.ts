@@ -1,5 +1,14 @@
 import { eolOf, insertAt, lineEnd, lineStart, nextLineStart, previousLineEnd, type Splice } from '../lines';
-import { type Entry, itemText, type List, type Mapping, type Scalar, textsOf, type YamlNode } from './nodes';
+import {
+  type Entry,
+  itemText,
+  type List,
+  type Mapping,
+  type Range,
+  type Scalar,
+  textsOf,
+  type YamlNode,
+} from './nodes';
 
 const INVISIBLE = /[^\x20-\x7e\xa1-\u2027\u202a-\ufefe\uff00-\ufffd]/g;
 const NOT_TEXT =
@@ -21,6 +30,15 @@ export function formatScalar(text: string, { style, bare, inFlow }: Spelling = {
   const isBare = bare && /^-?[1-9\d][\d.-]*$/.test(text) && !/^0\d/.test(text);
   const needsQuotes = !isBare && (NOT_TEXT.test(text) || NOT_PLAIN.test(text) || (inFlow && /[,[\]{}]/.test(text)));
   return style === 'single' || needsQuotes ? `'${text.replaceAll("'", "''")}'` : text;
+}
+
+/** Makes valid YAML of a value that was read as typed. */
+export function quoteTyped(text: string, { start, end }: Range): Splice {
+  return {
+    start,
+    end,
+    text: (text[start - 1] === ':' ? ' ' : '') + formatScalar(text.slice(start, end), { bare: true }),
+  };
 }
 
 export const styleOf = (node: YamlNode | undefined): Scalar['style'] | undefined =>
