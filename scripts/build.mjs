@@ -13,35 +13,46 @@ const sources = readdirSync('ext', { recursive: true })
   .map((name) => readFileSync(join('ext', name), 'utf8'))
   .join('\n');
 
-function namesImportedFrom(library) {
-  const lists = [...sources.matchAll(new RegExp(`import \\{([^}]*)\\} from '${library}'`, 'g'))];
-  return [...new Set(lists.flatMap(([, list]) => list.split(',').map((name) => name.trim())))].filter((name) =>
-    /^\w+$/.test(name),
-  );
+/** Small, and needed by most commands. */
+const BUNDLED = /^(zod|stubborn-fs|fractional-indexing|open|vscode)(\/|$)/;
+
+const packageOf = (module) => /^(@[^/]+\/)?[^/]+/.exec(module)[0];
+const fileOf = (module) => `lib/${packageOf(module).replace('@', '').replace('/', '-')}.js`;
+
+/** The names that the source imports from each other library. */
+const lazyModules = new Map();
+for (const [, first, list = '', module] of sources.matchAll(
+  /^import (?!type )(\w+)?,? ?(?:\{([^}]*)\})? from '([@a-z][^':]*)'/gm,
+)) {
+  const names = list.split(',').flatMap((name) => /^\s*(?!type )(\w+)/.exec(name)?.[1] ?? []);
+  if (!BUNDLED.test(module))
+    lazyModules.set(module, new Set([...(lazyModules.get(module) ?? []), ...names, ...(first ? ['default'] : [])]));
 }
+const exportedAs = (module, name) => `${module.replace(/\W/g, '_')}_${name}`;
 
-/** Libraries that most commands never call. */
-const LAZY_LIBRARIES = Object.fromEntries(
-  ['js-yaml', 'simple-git', 'node-diff3', 'fastest-levenshtein', 'get-east-asian-width', 'ws'].map((name) => [
-    name,
-    namesImportedFrom(name),
-  ]),
-);
-
-/** Puts each of them in a file of its own that loads at first use, since Node takes a millisecond per 40 KB to start. */
+/** Puts each library in a file of its own that loads at first use, since Node takes a millisecond per 40 KB to start. */
 const lazyLibraries = {
   name: 'lazy-libraries',
   setup(builder) {
     builder.onResolve({ filter: /^\.\/lib\// }, ({ path }) => ({ path, external: true }));
-    builder.onResolve({ filter: /^[a-z]/ }, ({ path }) =>
-      Object.hasOwn(LAZY_LIBRARIES, path) ? { path, namespace: 'lazy' } : undefined,
+    builder.onResolve({ filter: /^[@a-z]/ }, ({ path }) =>
+      lazyModules.has(path) ? { path, namespace: 'lazy' } : undefined,
     );
     builder.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
-      contents: `let loaded; const library = () => (loaded ??= require('./lib/${path}.js'));
-        module.exports = { ${LAZY_LIBRARIES[path].map((name) => `get ${name}() { return library().${name}; }`)} };`,
+      contents: `let loaded; const library = () => (loaded ??= require('./${fileOf(path)}'));
+        module.exports = { __esModule: true, ${[...lazyModules.get(path)].map((name) => `get ${name}() { return library().${exportedAs(path, name)}; }`)} };`,
     }));
   },
 };
+
+const exportsOf = (file) =>
+  [...lazyModules]
+    .filter(([module]) => fileOf(module) === file)
+    .map(
+      ([module, names]) =>
+        `export { ${[...names].map((name) => `${name} as ${exportedAs(module, name)}`)} } from '${module}';`,
+    )
+    .join('\n');
 
 /** js-yaml starts its parser state with a spread, so V8 gives it a new shape for every file and runs at half speed. Any key before the spread avoids that. */
 const steadyParserState = {
@@ -119,11 +130,11 @@ const bundles = [
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
-  ...Object.entries(LAZY_LIBRARIES).map(([name, exports]) =>
+  ...[...new Set([...lazyModules.keys()].map(fileOf))].map((file) =>
     build({
       ...forNode,
-      stdin: { contents: `export { ${exports} } from '${name}';`, resolveDir: '.' },
-      outfile: `dist/lib/${name}.js`,
+      stdin: { contents: exportsOf(file), resolveDir: '.' },
+      outfile: `dist/${file}`,
       plugins: [steadyParserState],
       external: ['bufferutil', 'utf-8-validate'],
     }),

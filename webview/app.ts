@@ -9,6 +9,8 @@ import { quickAdd } from './board/quick-add';
 import { selectionBar } from './board/selection-bar';
 import { patchDialog } from './git/git-dialog';
 import { reviewBar } from './git/review';
+import { chatPane, navigation, otherScreen } from './screens';
+import { dialog as modal } from './ui/dialog';
 import './board/stage-dialog';
 import { toolbar } from './board/toolbar';
 import { cards } from './state/cards';
@@ -22,6 +24,7 @@ function openDialog(): unknown {
   const { dialog } = view;
   if (!dialog) return nothing;
   if (dialog.kind === 'stage') return keyed(dialog, html`<ab-stage-dialog .stageId=${dialog.id}></ab-stage-dialog>`);
+  if (dialog.kind === 'own') return keyed(dialog, modal(dialog.title, dialog.content()));
   if (dialog.kind === 'patch') return keyed(dialog, patchDialog(dialog.title, dialog.patch));
   return keyed(dialog, dialog.kind === 'help' ? helpDialog() : html`<ab-git-dialog></ab-git-dialog>`);
 }
@@ -33,10 +36,12 @@ export class App extends LiveElement {
     const { open, isNarrow } = view;
     this.className = isNarrow ? 'narrow' : 'wide';
     if (!info) return html`<main class="welcome">${view.connectionLost ?? spinner('Reading the board')}</main>`;
-    const board = html`<div class="work" ?inert=${isNarrow && open !== undefined}>
-      ${toolbar()}
-      <main>${view.adding ? quickAdd() : nothing}${reviewBar()}${notices()}${showsList() ? taskList() : columns()}${dropShelf()}${selectionBar()}</main>
-    </div>`;
-    return html`${info.exists ? board : welcome()}${open ? keyed(open.path, html`<ab-detail></ab-detail>`) : nothing}${openDialog()}${toast()}`;
+    if (!info.exists) return html`${welcome()}${openDialog()}${toast()}`;
+    const board = (): unknown => html`${toolbar()}
+      <main>${view.adding ? quickAdd() : nothing}${reviewBar()}${notices()}${showsList() ? taskList() : columns()}${dropShelf()}${selectionBar()}</main>`;
+    return html`${navigation()}<div class="panes">
+      <div class="work" ?inert=${isNarrow && (open !== undefined || view.showsChat)}>${view.screen === 'board' ? board() : otherScreen(view.screen)}</div>
+      ${isNarrow ? chatPane() : nothing}${open ? keyed(open.path, html`<ab-detail></ab-detail>`) : nothing}${isNarrow ? nothing : chatPane()}
+    </div>${openDialog()}${toast()}`;
   }
 }

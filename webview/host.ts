@@ -1,3 +1,4 @@
+import type { LiveEvent } from '../ext/commands/events';
 import type { CommandName, InputOf, ResultOf } from '../ext/commands/table';
 import type { HostMessage, HostRequest, PageMessage, Reply } from '../ext/hosts/session/protocol';
 import { BoardError, type ErrorCode } from '../ext/model/errors';
@@ -10,8 +11,15 @@ interface VsCodeApi {
 
 declare const acquireVsCodeApi: (() => VsCodeApi) | undefined;
 
+/** For a long command: `signal` cancels it, and `onEvent` hears its progress. */
+interface Live {
+  signal?: AbortSignal;
+  onEvent?(event: LiveEvent): void;
+}
+
 const vscode = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
 const waiting = new Map<number, (reply: Reply) => void>();
+const listening = new Map<number, Live['onEvent']>();
 const NO_SERVER =
   'The connection to the board is lost. Start "agent-board serve" again and open the address that it prints.';
 let socket: WebSocket | undefined;
@@ -33,6 +41,7 @@ export const sayPainted = (): void => post({ kind: 'painted' });
 export function connect(onMessage: (message: HostMessage) => void, onLost: (message: string) => void): void {
   const receive = (message: HostMessage): void => {
     onMessage(message);
+    if (message.kind === 'event') listening.get(message.id)?.(message.event);
     if (message.kind === 'reply') waiting.get(message.id)?.(message);
   };
   if (vscode) {
@@ -53,11 +62,14 @@ export function connect(onMessage: (message: HostMessage) => void, onLost: (mess
   };
 }
 
-function request(message: unknown): Promise<unknown> {
+function request(message: unknown, { signal, onEvent }: Live = {}): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const id = ++lastId;
     post({ kind: 'request', id, message });
+    listening.set(id, onEvent);
+    signal?.addEventListener('abort', () => waiting.has(id) && post({ kind: 'cancel', id }));
     waiting.set(id, (reply) => {
+      listening.delete(id);
       waiting.delete(id);
       if ('error' in reply) reject(new BoardError(reply.error.code as ErrorCode, reply.error.message));
       else resolve(reply.result);
@@ -65,8 +77,11 @@ function request(message: unknown): Promise<unknown> {
   });
 }
 
-export const call = <Name extends CommandName>(type: Name, input: InputOf<Name>): Promise<ResultOf<Name>> =>
-  request({ ...input, type }) as Promise<ResultOf<Name>>;
+export const call = <Name extends CommandName>(
+  type: Name,
+  input: InputOf<Name>,
+  live?: Live,
+): Promise<ResultOf<Name>> => request({ ...input, type }, live) as Promise<ResultOf<Name>>;
 
 export const askHost = <Result = void>(message: HostRequest): Promise<Result> => request(message) as Promise<Result>;
 

@@ -4,12 +4,14 @@ import './styles/board.css';
 import './styles/card.css';
 import './styles/detail.css';
 import './styles/git.css';
+import './styles/screens.css';
 import type { Changes, HostMessage, Intent } from '../ext/hosts/session/protocol';
 import { App } from './app';
 import { revealCursor } from './board/cursor';
 import { onKeyDown } from './board/keyboard';
 import { startAdding } from './board/quick-add';
 import { connect, sayHello, sayPainted, surface } from './host';
+import { loadChat, showChat, showScreen } from './screens';
 import { openTask, showToast } from './state/actions';
 import { cards } from './state/cards';
 import { followFilter } from './state/full-text';
@@ -18,6 +20,13 @@ import { setView, view } from './state/view';
 import { afterRender } from './ui/element';
 
 function follow(intent: Intent): void {
+  if (intent.action === 'chat') {
+    showChat();
+    void loadChat().then(({ followChatIntent }) => followChatIntent(intent.chat));
+    return;
+  }
+  if (intent.action === 'screen') showScreen(intent.screen, intent.item);
+  else showScreen('board');
   if (intent.action === 'add') startAdding();
   if (intent.action === 'review') startReview(intent.base);
   if (intent.action !== 'show') return;
@@ -40,6 +49,8 @@ function takeChanges(changes: Changes): void {
       review: undefined,
       git: undefined,
       history: {},
+      screenItem: undefined,
+      recordsVersion: view.recordsVersion + 1,
     });
   if (!cards.receive(changes)) sayHello();
   if (changes.number === 1) afterRender(() => setTimeout(sayPainted, 50));
@@ -52,7 +63,8 @@ function receive(message: HostMessage): void {
   else if (message.kind === 'git') setView({ git: message.state });
   else if (message.kind === 'intent') follow(message);
   else if (message.kind === 'unavailable') setView({ connectionLost: message.reason });
-  else {
+  else if (message.kind === 'records') setView({ recordsVersion: view.recordsVersion + 1 });
+  else if (message.kind === 'reply') {
     setView({ history: { undo: message.undo, redo: message.redo } });
     if (message.warnings?.length) showToast({ text: message.warnings.join('\n'), isError: true });
   }

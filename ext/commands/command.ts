@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
+import type { Ask } from '../model/approval';
 import type { Task } from '../model/task';
 import { plural } from '../model/words';
 import type { Committed, MarkdownStateManager } from '../store/markdown-state-manager';
 import type { Transaction } from '../store/transaction';
 import type { UndoHistory } from '../store/undo-history';
+import type { LiveEvent } from './events';
 
 export interface Context {
   store: MarkdownStateManager;
@@ -15,16 +17,25 @@ export interface Context {
   hostFolders?: readonly string[];
   /** Tells the user of something that did not stop the command. */
   warn?(message: string): void;
+  /** Aborted when the user cancels. */
+  signal?: AbortSignal;
+  emit?(event: LiveEvent): void;
+  /** Absent where no person can be asked. What needs approval is then refused. */
+  ask?: Ask;
 }
 
 /** One operation. The screens' messages, the command line and the reference docs all derive from this. */
 export interface Command<Shape extends z.core.$ZodShape = z.core.$ZodShape, Result = unknown> {
   summary: string;
-  /** `execute` runs git and its hooks. `approve` is for a person alone. */
+  /** `execute` runs git and its hooks, or a model. `approve` is for a person alone. */
   effect: 'read' | 'write' | 'execute' | 'approve';
   input: Shape;
   /** Present for an operation that is a subcommand of the CLI. */
   cli?: { positional?: (keyof Shape & string)[]; examples: string[] };
+  /** Set for one that reports progress, asks, or can be cancelled. */
+  isLong?: true;
+  /** For a result that is printed as usual but makes the CLI exit with 1. */
+  hasFailed?(result: Result): boolean;
   run(input: z.output<z.ZodMiniObject<Shape>>, context: Context): Promise<Result>;
 }
 

@@ -1,5 +1,10 @@
 import type * as z from 'zod/mini';
+import { AGENT_COMMANDS, AGENT_WORDS } from './agents/table';
+import { CHAT_COMMANDS, CHAT_WORDS } from './chat/table';
+import { COACH_COMMANDS, COACH_WORDS } from './coach/table';
 import type { Command } from './command';
+import { EXCHANGE_COMMANDS, EXCHANGE_WORDS } from './exchange/table';
+import { PLANNING_COMMANDS, PLANNING_WORDS } from './planning/table';
 
 /** Every operation, by the `type` of its message. Each loads when first used, so one command does not pay for the rest. */
 const COMMANDS = {
@@ -39,6 +44,11 @@ const COMMANDS = {
   setStoryPoints: async () => (await import('./task-messages')).setStoryPoints,
   setAcceptanceCriteria: async () => (await import('./task-messages')).setAcceptanceCriteria,
   setDependencies: async () => (await import('./task-messages')).setDependencies,
+  ...AGENT_COMMANDS,
+  ...CHAT_COMMANDS,
+  ...COACH_COMMANDS,
+  ...EXCHANGE_COMMANDS,
+  ...PLANNING_COMMANDS,
 } as const;
 
 export type CommandName = keyof typeof COMMANDS;
@@ -47,6 +57,15 @@ export type InputOf<Name extends CommandName> = z.input<z.ZodMiniObject<Loaded<N
 export type ResultOf<Name extends CommandName> = Awaited<ReturnType<Loaded<Name>['run']>>;
 
 export const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
+
+/** Subcommands that are typed otherwise than their message, such as `plan auto`. */
+export const COMMAND_WORDS: Readonly<Record<string, CommandName>> = {
+  ...AGENT_WORDS,
+  ...CHAT_WORDS,
+  ...COACH_WORDS,
+  ...EXCHANGE_WORDS,
+  ...PLANNING_WORDS,
+};
 
 export const isCommandName = (name: unknown): name is CommandName =>
   typeof name === 'string' && Object.hasOwn(COMMANDS, name);

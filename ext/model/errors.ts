@@ -11,7 +11,10 @@ export type ErrorCode =
   | 'conflict'
   | 'locked'
   | 'io'
-  | 'git';
+  | 'git'
+  | 'backend'
+  | 'unapproved'
+  | 'stopped';
 
 /** A refusal whose message tells a person what happened and what to do next. */
 export class BoardError extends Error {

@@ -1,5 +1,13 @@
 /** Folders at the top of a board that hold other records than tasks. */
-const RESERVED = new Set(['plans', 'sprints', 'agents', 'memory', 'templates', 'sessions', 'local']);
+export const RECORD_FOLDERS = ['plans', 'sprints', 'agents', 'memory', 'templates'] as const;
+export type RecordFolder = (typeof RECORD_FOLDERS)[number];
+const RESERVED = new Set<string>([...RECORD_FOLDERS, 'sessions', 'local']);
+
+export const MCP_FILE = 'mcp.json';
+
+export const isRecordPath = (path: string): boolean =>
+  path === MCP_FILE || RECORD_FOLDERS.some((folder) => path.startsWith(`${folder}/`));
+
 /** Backlog.md keeps these beside its `config.yml`, and again in its archive. */
 const BESIDE_CONFIG = new Set(['docs', 'decisions', 'milestones']);
 

@@ -1,21 +1,12 @@
 import { outline, titleHeading } from './body';
 import { CRITERIA_HEADING, type CriteriaEdit, editCriteria, setDescription } from './body-edit';
-import { BoardError } from './errors';
-import { applySplices, eolOf, insertAt, keepLineEndings, lineEnd, nextLineStart, type Splice } from './lines';
+import { applySplices, type Splice } from './lines';
 import { type MarkdownRecord, readRecord } from './record';
+import { addEntry, setBody, spliceEntry } from './record-write';
 import { type FieldEntries, fieldEntries, LIST_FIELDS } from './task-read';
 import { FIELDS, type Field } from './vocabulary';
-import { type Entry, entryOf, textOf, textsOf, type YamlNode } from './yaml/nodes';
-import {
-  editList,
-  formatList,
-  formatScalar,
-  insertEntry,
-  type ListEdit,
-  quoteTyped,
-  replaceValue,
-  styleOf,
-} from './yaml/splice';
+import { type Entry, entryOf, textOf, textsOf } from './yaml/nodes';
+import { editList, formatList, formatScalar, type ListEdit, quoteTyped, replaceValue, styleOf } from './yaml/splice';
 
 export type ListField = (typeof LIST_FIELDS)[number];
 export type ScalarField = Exclude<Field, ListField>;
@@ -39,27 +30,6 @@ const BARE_FIELDS: Field[] = ['id', 'rank', 'points', 'priority', 'created', 'du
 export const isBare = (field: Field, value: string): boolean =>
   BARE_FIELDS.includes(field) && (field === 'points' || field === 'rank' || !value.includes('.'));
 
-function addField(text: string, record: MarkdownRecord, entries: FieldEntries, field: Field, line: string): Splice {
-  const eol = eolOf(text);
-  const root = record.frontmatter?.root;
-  if (!root) return insertAt(record.bodyStart, `---${eol}${line}${eol}---${eol}`);
-  const last = root.entries.at(-1);
-  if (!last)
-    return root.style === 'flow' ? insertAt(root.start + 1, line) : insertAt(record.frontmatterEnd, line + eol);
-
-  if (field === 'rank' && entries.stage) return insertEntry(text, root, entries.stage, line);
-  // Where blank lines keep the fields apart for git, the new field gets one too.
-  const isSpaced = root.entries.some(
-    (entry) => entry !== last && isBlankLine(text, nextLineStart(text, entry.value.end)),
-  );
-  return insertEntry(text, root, last, line, isSpaced);
-}
-
-const isBlankLine = (text: string, start: number): boolean => text.slice(start, lineEnd(text, start)).trim() === '';
-
-const valuesOf = (node: YamlNode): string => JSON.stringify(textsOf(node));
-
-/** Splices, then reads the result back: if any other key changed, as through an alias, nothing is written. */
 function spliceField(
   text: string,
   record: MarkdownRecord,
@@ -67,19 +37,7 @@ function spliceField(
   splices: Splice[],
   isRight: (entries: FieldEntries) => boolean,
 ): string {
-  const others = (source: string, { frontmatter }: MarkdownRecord): string =>
-    (frontmatter?.root.entries ?? [])
-      .filter((entry) => entry.key !== key)
-      .map(({ keyStart, value }) => source.slice(keyStart, value.end) + valuesOf(value))
-      .join('\n');
-  const edited = applySplices(text, splices);
-  try {
-    const after = readRecord(edited);
-    if (isRight(fieldEntries(edited, after)) && others(edited, after) === others(text, record)) return edited;
-  } catch {
-    // Refused below.
-  }
-  throw new BoardError('unreadable', `"${key}" cannot be changed without changing more of the file. Edit it by hand.`);
+  return spliceEntry(text, record, key, splices, (edited, after) => isRight(fieldEntries(edited, after)));
 }
 
 const scalarText = (field: Field, entry: Entry | undefined): string | null =>
@@ -105,7 +63,9 @@ function setScalar(text: string, field: ScalarField, value: string | null, keyFo
   const inFlow = record.frontmatter?.root.style === 'flow';
   const yaml =
     value === null ? '' : formatScalar(value, { style: styleOf(entry?.value), bare: isBare(field, value), inFlow });
-  const splice = entry ? replaceValue(text, entry, yaml) : addField(text, record, entries, field, `${key}: ${yaml}`);
+  const splice = entry
+    ? replaceValue(text, entry, yaml)
+    : addEntry(text, record, `${key}: ${yaml}`, field === 'rank' ? entries.stage : undefined);
   return spliceField(text, record, key, [splice], (after) => scalarText(field, after[field]) === value);
 }
 
@@ -119,7 +79,7 @@ function setList(text: string, field: ListField, edit: ListEdit, keyFor: KeyFor)
   const bare = wanted.every((item) => isBare(field, item));
   const splices = entry
     ? editList(text, entry, { ...edit, bare })
-    : [addField(text, record, entries, field, `${key}: ${formatList(edit.add, { bare })}`)];
+    : [addEntry(text, record, `${key}: ${formatList(edit.add, { bare })}`)];
   return spliceField(
     text,
     record,
@@ -127,13 +87,6 @@ function setList(text: string, field: ListField, edit: ListEdit, keyFor: KeyFor)
     splices,
     (after) => JSON.stringify(textsOf(after[field]?.value)) === JSON.stringify(wanted),
   );
-}
-
-function setBody(text: string, bodyStart: number, body: string): string {
-  const eol = eolOf(text);
-  const head = text.slice(0, bodyStart);
-  const separator = body && /[-.]\s*$/.test(head) && !/[\r\n]$/.test(head) ? eol : '';
-  return head + separator + keepLineEndings(text.slice(bodyStart), body, eol);
 }
 
 /** Changes the bytes of the values in `edit` and no others. */

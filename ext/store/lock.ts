@@ -31,11 +31,18 @@ function release(lock: string, owner: string | undefined): void {
   }
 }
 
+/** Whether a living process holds the lock. */
+export function isLocked(folder: string): boolean {
+  const lock = join(folder, 'lock');
+  return ownersOf(lock).some((owner) => !isAbandoned(join(lock, owner), owner));
+}
+
 /**
  * Runs `work` while no other process does. The lock is a folder that holds one file named after its owner, renamed
  * into place. Lock libraries wait ten seconds after a crash; this one asks whether the owner is alive.
+ * With `whenTaken` it does not wait, but throws that.
  */
-export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
+export async function withLock<T>(folder: string, work: () => Promise<T>, whenTaken?: BoardError): Promise<T> {
   const lock = join(folder, 'lock');
   const me = `${process.pid}@${Math.random().toString(36).slice(2)}@${machine()}`;
   const candidate = join(folder, `waiting-${me}`);
@@ -62,14 +69,18 @@ export async function withLock<T>(folder: string, work: () => Promise<T>): Promi
     } catch {
       const [owner] = ownersOf(lock);
       if (owner && owner !== holder) [holder, since] = [owner, Date.now()];
-      if (Date.now() - since > PATIENCE_MS) {
+      const isFree = !owner || isAbandoned(join(lock, owner), owner);
+      if ((whenTaken && !isFree) || Date.now() - since > PATIENCE_MS) {
         rmSync(candidate, { recursive: true, force: true });
-        throw new BoardError(
-          'locked',
-          `Process ${holder.split('@')[0]} has held the board's lock for a minute. Stop it, or remove ${lock}.`,
+        throw (
+          whenTaken ??
+          new BoardError(
+            'locked',
+            `Process ${holder.split('@')[0]} has held the board's lock for a minute. Stop it, or remove ${lock}.`,
+          )
         );
       }
-      if (!owner || isAbandoned(join(lock, owner), owner)) release(lock, owner);
+      if (isFree) release(lock, owner);
       await new Promise((resolve) => setTimeout(resolve, 3 + Math.random() * 15));
       touch(candidate);
     }

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { Board } from '../model/board';
 import { BoardError } from '../model/errors';
-import { fileNameOf } from '../model/ids';
-import { mayBeTask } from '../model/layout';
+import { isRecordPath, isTaskPath } from '../model/layout';
 import type { Task, TaskFile } from '../model/task';
 import { BoardSettings } from './board-settings';
 import { type FileText, readBoardFile } from './files';
@@ -19,6 +18,8 @@ export interface Committed<T> {
   tasksAt(paths: readonly string[]): Task[];
 }
 
+const mayHoldTask = (path: string): boolean => isTaskPath(path, () => false);
+
 /** One board's task files: the current `Board`, and the one path by which anything is written. */
 export class MarkdownStateManager {
   readonly location: BoardLocation;
@@ -33,6 +34,7 @@ export class MarkdownStateManager {
   private existed = false;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly listeners = new Set<(board: Board) => void>();
+  private readonly recordListeners = new Set<() => void>();
 
   constructor(
     folder: string,
@@ -56,6 +58,16 @@ export class MarkdownStateManager {
     return () => this.listeners.delete(listener);
   }
 
+  /** For plans, sprints, agents, memories, templates and `mcp.json`, which are read when asked for. */
+  onRecordsChange(listener: () => void): () => void {
+    this.recordListeners.add(listener);
+    return () => this.recordListeners.delete(listener);
+  }
+
+  noteRecordsChange(): void {
+    for (const listener of this.recordListeners) listener();
+  }
+
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
     const result = this.queue.then(work);
     this.queue = result.catch(() => {});
@@ -65,7 +77,7 @@ export class MarkdownStateManager {
   private async update(paths?: Iterable<string>): Promise<Board> {
     let changed = false;
     if (paths && this.board)
-      for (const path of paths) changed = (mayBeTask(fileNameOf(path)) && this.index.update(path)) || changed;
+      for (const path of paths) changed = (mayHoldTask(path) && this.index.update(path)) || changed;
     else changed = await this.index.refresh();
     const settings = this.settings.read();
     const { exists } = this;
@@ -145,9 +157,10 @@ export class MarkdownStateManager {
       const paths = changes.flatMap((change) =>
         'movedFrom' in change ? [change.movedFrom, change.path] : change.path,
       );
+      if (paths.some(isRecordPath)) this.noteRecordsChange();
       if (this.isWatched) await this.update(paths);
       else {
-        for (const path of paths.filter((changed) => mayBeTask(fileNameOf(changed)))) this.index.update(path);
+        for (const path of paths.filter(mayHoldTask)) this.index.update(path);
         this.board = undefined;
       }
       const tasksAt = (wanted: readonly string[]): Task[] =>

@@ -1,5 +1,6 @@
 import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
+import { isRecordPath, RECORD_FOLDERS } from '../model/layout';
 import type { MarkdownStateManager } from './markdown-state-manager';
 
 const QUIET_MS = 15;
@@ -31,6 +32,7 @@ export class Watcher {
   private firstEventAt = 0;
   private sweptAt = Date.now();
   private timer: NodeJS.Timeout | undefined;
+  private recordTimer: NodeJS.Timeout | undefined;
   private readonly poll = setInterval(() => this.check(), POLL_MS).unref();
   private isClosed = false;
 
@@ -49,6 +51,7 @@ export class Watcher {
     this.store.isWatched = false;
     clearInterval(this.poll);
     clearTimeout(this.timer);
+    clearTimeout(this.recordTimer);
     for (const { handle } of this.watches.values()) handle?.close();
   }
 
@@ -93,8 +96,14 @@ export class Watcher {
     this.store.saveIndex();
   }
 
+  private noticeRecords(): void {
+    clearTimeout(this.recordTimer);
+    this.recordTimer = setTimeout(() => this.store.noteRecordsChange(), QUIET_MS);
+  }
+
   private onEvent(folder: string, event: string, name: string | null): void {
     if (name?.endsWith('-tmp')) return;
+    if (isRecordPath(folder + (name ?? ''))) return void this.noticeRecords();
     // Where names ignore letter case, only a new listing shows what a renamed file is called.
     const isEdit = event === 'change' || process.platform === 'linux';
     this.notice(isEdit && name && /\.(md|ya?ml)$/i.test(name) ? folder + name : undefined);
@@ -102,7 +111,7 @@ export class Watcher {
 
   /** Watches each folder that holds tasks, and says whether any watch had to change. */
   private rewatch(): boolean {
-    const wanted = new Set(['', ...this.store.folders]);
+    const wanted = new Set(['', ...this.store.folders, ...RECORD_FOLDERS.map((name) => `${name}/`)]);
     let renewed = false;
     for (const folder of new Set([...wanted, ...this.watches.keys()])) {
       const absolute = this.store.location.absolute(folder);
@@ -112,7 +121,8 @@ export class Watcher {
       old?.handle?.close();
       this.watches.delete(folder);
       if (!wanted.has(folder)) continue;
-      renewed = true;
+      if (!isRecordPath(folder)) renewed = true;
+      else if (old) this.noticeRecords();
       const entry: Watch = { handle: undefined, identity };
       this.watches.set(folder, entry);
       try {

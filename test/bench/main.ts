@@ -1,10 +1,16 @@
-// npm run bench -- [commands] [git] [page] [vscode] [--sizes 100,1000] [--seed 2]
+// npm run bench -- [PART...] [--sizes 100,1000] [--seed 2]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { removeScratch } from '../support/scratch';
+import { benchAgents } from './agents';
+import { benchChat } from './chat';
+import { benchCoach } from './coach';
 import { benchCommands } from './commands';
+import { benchEditor } from './editor';
+import { benchExchange } from './exchange';
 import { benchGit } from './git';
 import { benchPage, benchVsCode } from './page';
+import { benchPlanning } from './planning';
 import { sample, timeProcess } from './timing';
 
 const { values, positionals } = parseArgs({
@@ -19,6 +25,12 @@ const PARTS = {
   git: () => benchGit(Math.max(...sizes), seed),
   vscode: () => benchVsCode(Math.max(...sizes), seed),
   page: () => benchPage(Math.max(...sizes), seed),
+  agents: () => benchAgents(Math.max(...sizes), seed),
+  chat: () => benchChat(Math.max(...sizes), seed),
+  planning: () => benchPlanning(Math.max(...sizes), seed),
+  coach: () => benchCoach(Math.max(...sizes), seed),
+  editor: () => benchEditor(Math.max(...sizes), seed),
+  exchange: () => benchExchange(Math.max(...sizes), seed),
 };
 
 async function main() {

@@ -111,6 +111,9 @@ export function onKeyDown(event: KeyboardEvent): void {
   if (event.isComposing || event.altKey || view.dialog) return;
   const target = event.target as HTMLElement;
   const key = event.key.toLowerCase();
+  // Other screens and the chat have their own keys.
+  const isElsewhere = view.screen !== 'board' || (view.isNarrow && view.showsChat) || target.closest('ab-chat');
+  if (isElsewhere && !(key === 'escape' && view.open && !target.closest('ab-chat'))) return;
   const isTyping = target.matches('input, textarea, select');
   const isPressingControl = (key === ' ' || key === 'enter') && target.matches('button, a, vscode-button');
   const isOnBoard = !isPressingControl && !target.closest('.detail');

@@ -1,5 +1,5 @@
 import type { PlanDiff } from '../../ext/commands/git/diff';
-import type { GitState } from '../../ext/hosts/session/protocol';
+import type { GitState, Screen } from '../../ext/hosts/session/protocol';
 import { loadState, saveState } from '../host';
 import { changed } from './signal';
 
@@ -16,6 +16,10 @@ export interface Draft {
 
 /** What survives a reload. */
 interface Remembered {
+  screen: Screen;
+  /** The id of the plan, sprint or agent that the screen shows. */
+  screenItem: string | undefined;
+  showsChat: boolean;
   filter: string;
   grouping: Grouping;
   isList: boolean;
@@ -30,7 +34,10 @@ interface Remembered {
 }
 
 export type Dialog =
-  { kind: 'help' | 'git' } | { kind: 'stage'; id?: string } | { kind: 'patch'; title: string; patch: string };
+  | { kind: 'help' | 'git' }
+  | { kind: 'stage'; id?: string }
+  | { kind: 'patch'; title: string; patch: string }
+  | { kind: 'own'; title: string; content(): unknown };
 
 export interface Toast {
   text: string;
@@ -54,12 +61,17 @@ interface Passing {
   history: { undo?: string; redo?: string };
   connectionLost: string | undefined;
   git: GitState | undefined;
+  /** Goes up when a plan, sprint, agent, memory, template or `mcp.json` changes. */
+  recordsVersion: number;
   /** What git is doing for us now. */
   busy: string | undefined;
   review: { base?: string; plan?: PlanDiff; branches?: string[]; error?: string } | undefined;
 }
 
 const remembered: Remembered = {
+  screen: 'board',
+  screenItem: undefined,
+  showsChat: false,
   filter: '',
   grouping: 'none',
   isList: false,
@@ -88,6 +100,7 @@ export const view: Readonly<Remembered & Passing> = {
   history: {},
   connectionLost: undefined,
   git: undefined,
+  recordsVersion: 0,
   busy: undefined,
   review: undefined,
 };

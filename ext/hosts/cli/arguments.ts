@@ -57,7 +57,7 @@ function assignWords(name: string, positional: Parameter[], words: string[], fie
   const spare = Math.max(0, words.length - positional.length);
   const taker =
     positional.find(({ type }) => type === 'several') ??
-    positional.find(({ field }) => ['title', 'text', 'filter'].includes(field));
+    positional.find(({ field }) => ['title', 'text', 'filter', 'message', 'name', 'requirement'].includes(field));
   if (spare > 0 && !taker) throw new BoardError('usage', `"${name}" does not take "${words[positional.length]}".`);
   for (const parameter of positional) {
     const taken = words.splice(0, parameter === taker ? spare + 1 : 1);

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { version } from '../../../package.json';
 import { dispatch } from '../../commands/dispatch';
-import type { CommandName, ResultOf } from '../../commands/table';
+import { COMMAND_WORDS, type CommandName, isCommandName, loadCommand, type ResultOf } from '../../commands/table';
 import { BoardError, messageOf } from '../../model/errors';
 import { didYouMean } from '../../model/words';
 import { type BoardLocation, findBoardFolder, newBoardFolder } from '../../store/location';
 import { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { parseInvocation } from './arguments';
 import { PRESENTERS, type Presentation } from './present';
-import { allSubcommands, findSubcommand } from './subcommands';
+import { allSubcommands, commandNameOf, findSubcommand } from './subcommands';
 import { isTerminal, print, safeJson, tell } from './terminal';
 
 function readMessage(json: string): { type?: unknown } {
@@ -19,11 +19,13 @@ function readMessage(json: string): { type?: unknown } {
   }
 }
 
-/** The subcommand is the first word, which may follow `--json` or `--dir PATH`. */
+/** The subcommand is the first word or two, which may follow `--json` or `--dir PATH`. */
 function splitSubcommand(argv: string[]): [name: string | undefined, args: string[]] {
   const at = argv.findIndex((arg, index) => !arg.startsWith('-') && argv[index - 1] !== '--dir');
   if (at < 0) return [undefined, argv];
   const args = argv.toSpliced(at, 1);
+  const pair = `${argv[at]} ${args[at]}`;
+  if (Object.hasOwn(COMMAND_WORDS, pair)) return [pair, args.toSpliced(at, 1)];
   return argv[at] === 'help' ? splitSubcommand([...args, '--help']) : [argv[at], args];
 }
 
@@ -34,8 +36,31 @@ function hasFailed(type: unknown, result: unknown): boolean {
 
 type Presenter = (result: unknown, location: BoardLocation, input: unknown) => Presentation;
 
-const presenterFor = async (name: CommandName): Promise<Presenter | undefined> =>
-  (PRESENTERS[name] ?? (await import('./present-git')).GIT_PRESENTERS[name]) as Presenter | undefined;
+const OTHER_PRESENTERS = [
+  async () => (await import('./present-git')).GIT_PRESENTERS,
+  async () => (await import('./present-planning')).PRESENTERS,
+  async () => (await import('./present-exchange')).PRESENTERS,
+  async () => (await import('./present-agents')).PRESENTERS,
+  async () => (await import('./present-chat')).PRESENTERS,
+  async () => (await import('./present-coach')).PRESENTERS,
+];
+
+async function presenterFor(name: CommandName): Promise<Presenter | undefined> {
+  let presenter = PRESENTERS[name];
+  for (const load of OTHER_PRESENTERS) presenter ??= (await load())[name];
+  return presenter as Presenter | undefined;
+}
+
+async function unknownSubcommand(name: string, [next = '']: string[]): Promise<BoardError> {
+  const known = [...(await allSubcommands()).keys()];
+  const group = known.filter((words) => words.startsWith(`${name} `));
+  return new BoardError(
+    'usage',
+    group.length > 0
+      ? `"${name}" takes one of: ${group.map((words) => words.slice(name.length + 1)).join(', ')}.${didYouMean(`${name} ${next}`, group)}`
+      : `There is no command "${name}".${didYouMean(name, known)}`,
+  );
+}
 
 /** Gives the exit status. */
 async function run(argv: string[]): Promise<number> {
@@ -48,15 +73,16 @@ async function run(argv: string[]): Promise<number> {
   }
   if (name === 'merge-driver') return (await import('./merge-driver')).runMergeDriver(args);
   const signature = await findSubcommand(name);
-  if (!signature)
-    throw new BoardError('usage', `There is no command "${name}".${didYouMean(name, (await allSubcommands()).keys())}`);
+  if (!signature) throw await unknownSubcommand(name, args);
   const { dir, json, help, fields } = parseInvocation(name, signature, args);
   if (help) {
     print((await import('./help')).commandHelp(name, signature));
     return 0;
   }
 
-  const message = name === 'call' ? readMessage(fields.message as string) : { ...fields, type: name };
+  if (name === 'completion') return (await import('./completion')).runCompletion(fields).then(() => 0);
+
+  const message = name === 'call' ? readMessage(fields.message as string) : { ...fields, type: commandNameOf(name) };
   const store = new MarkdownStateManager(
     (message.type === 'init' ? newBoardFolder : findBoardFolder)(process.cwd(), dir),
   );
@@ -65,18 +91,21 @@ async function run(argv: string[]): Promise<number> {
     return 0;
   }
 
-  const context = { store, programFolder: __dirname, warn: tell };
-  let result = await dispatch(message, context);
+  const command = isCommandName(message.type) ? await loadCommand(message.type) : undefined;
+  const live = command?.isLong && (await import('./live')).liveContext(json === true || name === 'call');
+  const context = { store, programFolder: __dirname, warn: tell, ...live };
+  if (name === 'mcp') return (await import('../mcp/serve')).serveMcp(context).then(() => 0);
+  let result = await dispatch(message, context).finally(live?.end);
   if (name === 'finish' && !json && isTerminal && process.stdin.isTTY)
     result = await (await import('./offer-push')).offerPush(result as ResultOf<'finish'>, context);
-  const present = json ? undefined : await presenterFor(name as CommandName);
+  const present = json || name === 'call' ? undefined : await presenterFor(message.type as CommandName);
   const { data, note } = present?.(result, store.location, fields) ?? {
     data: safeJson(result, isTerminal ? 2 : undefined),
   };
   if (data) print(data);
   if (note) tell(note);
   store.saveIndex();
-  return hasFailed(message.type, result) ? 1 : 0;
+  return hasFailed(message.type, result) || command?.hasFailed?.(result) ? 1 : 0;
 }
 
 run(process.argv.slice(2)).then(

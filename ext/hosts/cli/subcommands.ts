@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { described, optional } from '../../commands/command';
-import { COMMAND_NAMES, isCommandName, loadCommand } from '../../commands/table';
+import { COMMAND_NAMES, COMMAND_WORDS, type CommandName, isCommandName, loadCommand } from '../../commands/table';
 import type { Signature } from './arguments';
 
 /** Subcommands that are ways in to the command table, not operations in it. */
-const OWN: Record<string, () => Signature> = {
+const OWN: Record<string, () => Signature | Promise<Signature>> = {
   call: () => ({
     summary: 'Send one message and print its result as JSON',
     input: { message: described(z.string(), 'The message as JSON, or - to read it from standard input') },
@@ -18,20 +18,29 @@ const OWN: Record<string, () => Signature> = {
     },
     cli: { examples: ['serve', 'serve --port 4100 --no-open'] },
   }),
+  mcp: () => ({
+    summary: 'Serve the board to an agent over MCP, on standard input and output',
+    input: {},
+    cli: { examples: ['mcp'] },
+  }),
+  completion: async () => (await import('./completion')).completion,
 };
 
+/** The message that a subcommand sends. */
+export function commandNameOf(words: string): CommandName | undefined {
+  if (Object.hasOwn(COMMAND_WORDS, words)) return COMMAND_WORDS[words];
+  return isCommandName(words) && !Object.values(COMMAND_WORDS).includes(words) ? words : undefined;
+}
+
 export async function findSubcommand(name: string): Promise<Signature | undefined> {
-  const signature = isCommandName(name)
-    ? await loadCommand(name)
-    : Object.hasOwn(OWN, name)
-      ? OWN[name]?.()
-      : undefined;
+  const command = commandNameOf(name);
+  const signature = await (command ? loadCommand(command) : Object.hasOwn(OWN, name) ? OWN[name]?.() : undefined);
   return signature?.cli && signature;
 }
 
 export async function allSubcommands(): Promise<Map<string, Signature>> {
   const all = new Map<string, Signature>();
-  for (const name of [...COMMAND_NAMES, ...Object.keys(OWN)]) {
+  for (const name of [...COMMAND_NAMES, ...Object.keys(COMMAND_WORDS), ...Object.keys(OWN)]) {
     const signature = await findSubcommand(name);
     if (signature) all.set(name, signature);
   }

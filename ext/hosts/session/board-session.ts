@@ -1,3 +1,4 @@
+import type { Context } from '../../commands/command';
 import type { Board } from '../../model/board';
 import { BoardError, messageOf } from '../../model/errors';
 import type { Task } from '../../model/task';
@@ -38,22 +39,29 @@ export class BoardSession {
   private sent: Board | undefined;
   private number = 0;
   private isListening = false;
+  private followsGit = false;
+  private readonly pending = new Map<number, AbortController>();
   private readonly subscriptions: (() => void)[];
 
   constructor(
     private readonly board: OpenBoard,
     private readonly host: Host,
   ) {
-    this.subscriptions = [board.store.onChange((changed) => this.sendChanges(changed))];
+    this.subscriptions = [
+      board.store.onChange((changed) => this.sendChanges(changed)),
+      board.store.onRecordsChange(() => this.isListening && host.send({ kind: 'records' })),
+    ];
   }
 
   close(): void {
     this.isListening = false;
+    for (const request of this.pending.values()) request.abort();
     for (const unsubscribe of this.subscriptions) unsubscribe();
   }
 
   async receive(message: PageMessage): Promise<void> {
     if (message.kind === 'painted') return this.followGit();
+    if (message.kind === 'cancel') return this.pending.get(message.id)?.abort();
     if (message.kind === 'hello') {
       const board = await this.board.store.refresh([]);
       [this.sent, this.number, this.isListening] = [undefined, 0, true];
@@ -61,14 +69,23 @@ export class BoardSession {
       return;
     }
     const warnings: string[] = [];
-    const outcome = await this.answer(message.message, (warning) => warnings.push(warning)).then(
+    const { id } = message;
+    const request = new AbortController();
+    this.pending.set(id, request);
+    const outcome = await this.answer(message.message, {
+      history: this.history,
+      signal: request.signal,
+      warn: (warning) => warnings.push(warning),
+      emit: (event) => this.isListening && this.host.send({ kind: 'event', id, event }),
+    }).then(
       (result) => ({ result }),
       (error: unknown) => ({ error: failureOf(error) }),
     );
+    this.pending.delete(id);
     const { undo, redo } = this.history.steps;
     this.host.send({
       kind: 'reply',
-      id: message.id,
+      id,
       undo: undo.at(-1)?.label,
       redo: redo.at(-1)?.label,
       warnings,
@@ -79,15 +96,15 @@ export class BoardSession {
   private followGit(): void {
     const { git, store } = this.board;
     if (!this.isListening) return;
-    if (this.subscriptions.length === 1)
-      this.subscriptions.push(git.onChange((state) => this.host.send({ kind: 'git', state })));
+    if (!this.followsGit) this.subscriptions.push(git.onChange((state) => this.host.send({ kind: 'git', state })));
+    this.followsGit = true;
     if (git.state) this.host.send({ kind: 'git', state: git.state });
     void git.check().then(() => store.saveIndex());
   }
 
-  private async answer(message: unknown, warn: (warning: string) => void): Promise<unknown> {
+  private async answer(message: unknown, extra: Partial<Context>): Promise<unknown> {
     const request = message as HostRequest;
-    if (!Object.hasOwn(HOST_REQUESTS, request?.type)) return this.board.run(message, { history: this.history, warn });
+    if (!Object.hasOwn(HOST_REQUESTS, request?.type)) return this.board.run(message, extra);
     return HOST_REQUESTS[request.type](request as never, this.board, this.host);
   }
 

@@ -4,9 +4,11 @@ import { repos } from '../../commands/trust';
 import { checkedRevision, GitService } from '../../git/git-service';
 import { literal } from '../../git/raw';
 import { BoardError } from '../../model/errors';
+import { isRecordPath } from '../../model/layout';
 import { LIMITS } from '../../model/limits';
 import { SETTINGS_FILE } from '../../model/settings';
 import { staysInProject } from '../../store/files';
+import { CHAT_REQUESTS, type ChatHost } from './chat-requests';
 import type { OpenBoard } from './open-board';
 import type { HostMessage, HostRequest } from './protocol';
 
@@ -19,7 +21,7 @@ export interface Comparison {
 }
 
 /** What differs between VS Code and a browser. What a host lacks, the page shows itself. */
-export interface Host {
+export interface Host extends ChatHost {
   send(message: HostMessage): void;
   openFile(file: string, line: number): Promise<void>;
   /** Shows the board of another repository. */
@@ -51,9 +53,12 @@ type Handlers = {
 
 /** A page names tasks and files of the board, never a path or an address of its own. */
 export const HOST_REQUESTS: Handlers = {
+  ...CHAT_REQUESTS,
+
   async openFile({ path, line }, { store }, host) {
     const file = store.location.absolute(String(path));
-    const isKnown = path === SETTINGS_FILE || (await store.read()).at(path);
+    const isRecord = isRecordPath(String(path)) && /^(\w+\/)?[^\\/]+\.(md|json)$/i.test(path);
+    const isKnown = path === SETTINGS_FILE || isRecord || (await store.read()).at(path);
     if (!isKnown || !staysInProject(store.location, file))
       throw new BoardError('not-found', `${path} is not a file of this board.`);
     return host.openFile(file, Number(line) || 1);

@@ -1,8 +1,10 @@
+import type { LiveEvent } from '../../commands/events';
 import type { Conflicts } from '../../commands/git/resolve';
 import type { ErrorCode } from '../../model/errors';
 import type { Stage } from '../../model/stages';
 import type { Problem, Task } from '../../model/task';
 import type { BranchStatus } from '../../store/versions/branch-status';
+import type { ChatIntent, ChatRequest } from './chat-requests';
 
 /** Everything about a board but its tasks. */
 export interface BoardInfo {
@@ -49,15 +51,25 @@ export interface GitState extends BranchStatus {
 export const currentTaskPath = (state: GitState | undefined): string | undefined =>
   Object.entries(state?.branches ?? {}).find(([, branch]) => branch.isCurrent)?.[0];
 
+export type Screen = 'board' | 'plans' | 'sprints' | 'insights' | 'agents';
+
 /** Something that the user asked for outside the page, as from the command palette. */
 export type Intent = { kind: 'intent' } & (
   | { action: 'show'; path: string; withHistory?: boolean }
   | { action: 'add' }
+  | { action: 'screen'; screen: Screen; item?: string }
+  | { action: 'chat'; chat: ChatIntent }
   | { action: 'review'; base: string }
 );
 
 export type HostMessage =
-  Changes | Reply | Intent | { kind: 'git'; state: GitState } | { kind: 'unavailable'; reason: string };
+  | Changes
+  | Reply
+  | Intent
+  | { kind: 'git'; state: GitState }
+  | { kind: 'records' }
+  | { kind: 'event'; id: number; event: LiveEvent }
+  | { kind: 'unavailable'; reason: string };
 
 /** What only a host can do. Every other request is a message of the command table. */
 export type HostRequest =
@@ -66,7 +78,12 @@ export type HostRequest =
   | { type: 'openDiff'; id: string; path?: string; commit?: string }
   | { type: 'openPullRequest'; id: string }
   | { type: 'openWorktree'; id: string }
-  | { type: 'switchBoard'; root: string };
+  | { type: 'switchBoard'; root: string }
+  | ChatRequest;
 
 /** `painted` follows change 1, and is what git waits for. */
-export type PageMessage = { kind: 'hello' } | { kind: 'painted' } | { kind: 'request'; id: number; message: unknown };
+export type PageMessage =
+  | { kind: 'hello' }
+  | { kind: 'painted' }
+  | { kind: 'cancel'; id: number }
+  | { kind: 'request'; id: number; message: unknown };

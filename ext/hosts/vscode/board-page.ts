@@ -3,6 +3,7 @@ import { messageOf } from '../../model/errors';
 import { BoardSession } from '../session/board-session';
 import { renderPage } from '../session/page';
 import type { HostMessage, Intent, PageMessage } from '../session/protocol';
+import { chatHost } from './chat-host';
 import type { CurrentBoard } from './current-board';
 import { openFile } from './editors';
 import { openDiff, openFolder, openUrl } from './git-diff';
@@ -46,6 +47,7 @@ export class BoardPage implements vscode.Disposable {
         openDiff,
         openUrl,
         openFolder,
+        ...chatHost,
       });
       await this.session.receive(message);
       this.isReady = true;

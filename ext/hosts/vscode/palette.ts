@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { LiveEvent } from '../../commands/events';
 import type { CommandName, InputOf, ResultOf } from '../../commands/table';
 import { messageOf } from '../../model/errors';
 import type { Task } from '../../model/task';
@@ -9,7 +10,7 @@ import { plainText } from './plain-text';
 /** What the palette's commands share. */
 export class Palette {
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    readonly context: vscode.ExtensionContext,
     readonly current: CurrentBoard,
     readonly views: BoardViews,
   ) {}
@@ -21,10 +22,27 @@ export class Palette {
     ) as Promise<ResultOf<Name>>;
   }
 
-  register(name: string, run: () => unknown): void {
-    const command = async (): Promise<void> => {
+  /** For long work: a notification shows its progress and can cancel it. */
+  callWithProgress<Name extends CommandName>(title: string, type: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    const result = vscode.window.withProgress(options, (progress, token) => {
+      const stop = new AbortController();
+      token.onCancellationRequested(() => stop.abort());
+      const emit = (event: LiveEvent): void => {
+        if (event.type === 'progress')
+          progress.report({
+            message: plainText(event.text + (event.total ? ` ${event.done ?? 0}/${event.total}` : '')),
+          });
+      };
+      return this.current.board.run({ ...input, type }, { signal: stop.signal, emit });
+    });
+    return Promise.resolve(result) as Promise<ResultOf<Name>>;
+  }
+
+  register<Arguments extends unknown[]>(name: string, run: (...args: Arguments) => unknown): void {
+    const command = async (...args: Arguments): Promise<void> => {
       try {
-        await run();
+        await run(...args);
       } catch (error) {
         void vscode.window.showErrorMessage(plainText(messageOf(error)));
       }

@@ -1,0 +1,3 @@
+export const AGENT_COMMANDS = {} as const;
+
+export const AGENT_WORDS = {} as const;

@@ -1,0 +1,3 @@
+export const EXCHANGE_COMMANDS = {} as const;
+
+export const EXCHANGE_WORDS = {} as const;

@@ -1,0 +1,3 @@
+import type { Presenters } from './present';
+
+export const PRESENTERS: Presenters = {};

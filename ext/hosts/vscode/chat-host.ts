@@ -1,0 +1,3 @@
+import type { ChatHost } from '../session/chat-requests';
+
+export const chatHost: ChatHost = {};

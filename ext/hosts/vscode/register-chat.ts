@@ -1,0 +1,3 @@
+import type { Palette } from './palette';
+
+export function registerChat(_palette: Palette): void {}

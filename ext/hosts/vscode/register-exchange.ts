@@ -1,0 +1,3 @@
+import type { Palette } from './palette';
+
+export function registerExchange(_palette: Palette): void {}

@@ -1,0 +1,3 @@
+import type { Palette } from './palette';
+
+export function registerLanguage(_palette: Palette): void {}

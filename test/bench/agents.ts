@@ -1,0 +1,1 @@
+export async function benchAgents(_size: number, _seed: number) {}

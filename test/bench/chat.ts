@@ -1,0 +1,1 @@
+export async function benchChat(_size: number, _seed: number) {}

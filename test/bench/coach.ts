@@ -1,0 +1,1 @@
+export async function benchCoach(_size: number, _seed: number) {}

@@ -1,0 +1,1 @@
+export async function benchEditor(_size: number, _seed: number) {}

@@ -1,0 +1,1 @@
+export async function benchExchange(_size: number, _seed: number) {}

@@ -1,0 +1,1 @@
+export async function benchPlanning(_size: number, _seed: number) {}
