@@ -2,8 +2,7 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { BoardError } from './errors';
-
-export const MCP_FILE = 'mcp.json';
+import { MCP_FILE } from './layout';
 
 const field = <Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
   z.optional(schema).check(z.describe(description));

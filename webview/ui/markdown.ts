@@ -1,10 +1,17 @@
 import { html, nothing } from 'lit';
-import type { Definition, Nodes, Parent, Table } from 'mdast';
+import type { Code, Definition, Nodes, Parent, Table } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { LIMITS } from '../../ext/model/limits';
 import { icon } from './controls';
+import './highlighted';
+
+interface Options {
+  links?: boolean;
+  /** Puts something around each block of code, such as its buttons. */
+  frameCode?(block: unknown, node: Code): unknown;
+}
 
 /**
  * Builds the page's elements from the syntax tree, so no text is ever parsed as HTML and nothing needs sanitising.
@@ -13,7 +20,7 @@ import { icon } from './controls';
 class Renderer {
   constructor(
     private readonly definitions: Definition[],
-    private readonly hasLinks: boolean,
+    private readonly options: Options,
   ) {}
 
   private children(parent: Parent): unknown[] {
@@ -21,7 +28,7 @@ class Renderer {
   }
 
   private link(url: string | undefined, content: unknown): unknown {
-    if (!this.hasLinks || !/^(https?:\/\/|mailto:)/i.test(url ?? ''))
+    if (this.options.links === false || !/^(https?:\/\/|mailto:)/i.test(url ?? ''))
       return html`<span title=${url ?? nothing}>${content}</span>`;
     return html`<a href=${url} title=${url} target="_blank" rel="noopener noreferrer">${content}</a>`;
   }
@@ -37,6 +44,12 @@ class Renderer {
       <thead><tr>${head?.children.map((cell) => html`<th>${this.children(cell)}</th>`)}</tr></thead>
       <tbody>${rows.map((row) => html`<tr>${row.children.map((cell) => html`<td>${this.children(cell)}</td>`)}</tr>`)}</tbody>
     </table>`;
+  }
+
+  private code(node: Code): unknown {
+    const language = /^[\w+#-]*/.exec(node.lang ?? '')?.[0].toLowerCase();
+    const block = html`<pre><code><ab-highlighted .code=${node.value} .language=${language}></ab-highlighted></code></pre>`;
+    return this.options.frameCode?.(block, node) ?? block;
   }
 
   render(node: Nodes): unknown {
@@ -56,7 +69,7 @@ class Renderer {
       case 'inlineCode':
         return html`<code>${node.value}</code>`;
       case 'code':
-        return html`<pre><code>${node.value}</code></pre>`;
+        return this.code(node);
       case 'blockquote':
         return html`<blockquote>${this.children(node)}</blockquote>`;
       case 'list':
@@ -92,11 +105,11 @@ class Renderer {
 const isPathological = (text: string): boolean =>
   /^(?:[ \t]{0,4}(?:>|[-*+] |\d+[.)] )){40}/m.test(text) || (text.match(/[*_[\]]/g)?.length ?? 0) > 10_000;
 
-export function renderMarkdown(text: string, { links = true } = {}): unknown {
+export function renderMarkdown(text: string, options: Options = {}): unknown {
   if (text.length > LIMITS.renderedCharacters || isPathological(text)) return html`<pre>${text}</pre>`;
   const root = fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
   return new Renderer(
     root.children.filter((node) => node.type === 'definition'),
-    links,
+    options,
   ).render(root);
 }
