@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Board } from '../model/board';
 import { BoardError, messageOf } from '../model/errors';
-import { type Filter, parseFilter } from '../model/filter';
+import { type Filter, namesGroup, parseFilter } from '../model/filter';
 import { type Context, defineCommand, optional } from './command';
 
 /** The paths of tasks that have advanced on another branch. Where git cannot tell, the files alone decide. */
@@ -15,7 +15,11 @@ async function takenElsewhere(board: Board, context: Context): Promise<Record<st
 }
 
 export async function checkedFilter(query: string, board: Board, context: Context): Promise<Filter> {
+  const planning = namesGroup(query)
+    ? (await import('../store/planning')).readPlanning(context.store.location, board)
+    : undefined;
   const filter = parseFilter(query, board.stages, {
+    membership: planning?.membership,
     taken: /is:ready/i.test(query) ? await takenElsewhere(board, context) : {},
   });
   if (filter.mistakes.length > 0) throw new BoardError('invalid', filter.mistakes.join('\n'));
@@ -28,7 +32,7 @@ export const list = defineCommand({
   input: {
     filter: optional(
       z.string(),
-      'Words in the id, title or labels, and @person, #label, !priority, stage:…, is:blocked',
+      'Words in the id, title or labels, and @person, #label, !priority, stage:…, sprint:current, is:blocked',
     ),
     ready: optional(z.boolean(), 'Only tasks that are not blocked, and not started here or on an unmerged branch'),
     all: optional(z.boolean(), 'Include the archive'),

@@ -65,7 +65,7 @@ function checkedPoints(text: string): string {
   return String(points);
 }
 
-function checkedDate(text: string): string {
+export function checkedDate(text: string): string {
   const reading = readDate(text);
   if ('date' in reading) return reading.date;
   throw new BoardError('invalid', reading.message);

@@ -6,12 +6,13 @@ import { add } from './add';
 import { changeTasks, defineCommand, described, optional, taskRef } from './command';
 import { edit } from './edit';
 import { move } from './move';
+import { loadPlanning } from './planning/groups';
 import { singleLine, TASK_FIELDS, toTaskEdit } from './task-fields';
 
 const ids = z.array(z.string());
 
 export const addDetailedTask = defineCommand({
-  summary: 'Add a task with its estimate, criteria and dependencies',
+  summary: 'Add a task with its estimate, criteria and dependencies, to the current plan if there is one',
   effect: 'write',
   input: {
     title: add.input.title,
@@ -20,9 +21,13 @@ export const addDetailedTask = defineCommand({
     storyPoints: TASK_FIELDS.points,
     acceptanceCriteria: optional(z.array(z.string()), 'The criteria, in order'),
     dependsOn: optional(ids, 'Tasks that must be finished first'),
+    planId: optional(z.nullable(z.string()), 'Its plan, or null for none (default: the newest with work left)'),
   },
-  run: ({ storyPoints, acceptanceCriteria, ...fields }, context) =>
-    add.run({ ...fields, points: storyPoints, criterion: acceptanceCriteria }, context),
+  async run({ storyPoints, acceptanceCriteria, planId, ...fields }, context) {
+    const { openPlan, plans } = (await loadPlanning(context)).planning;
+    const plan = planId === undefined ? openPlan?.id : planId && plans.resolve(planId).id;
+    return add.run({ ...fields, plan, points: storyPoints, criterion: acceptanceCriteria }, context);
+  },
 });
 
 export const updateTaskStatus = defineCommand({

@@ -25,7 +25,9 @@ export function parseRaw(output: string): [RawCommit, ...RawCommit[]] {
       if (part) commits.push({ header: part, changes: [] });
       continue;
     }
-    const [, , before, after, [status = ''] = ''] = part.split(' ');
+    // A merge has a mode and a blob for each parent. The first parent stands for them.
+    const words = part.split(' ');
+    const [before, after, status = ''] = [words[words.length >> 1], words.at(-2), words.at(-1)?.[0]];
     const oldPath = parts[++at] as string;
     const path = status === 'R' || status === 'C' ? (parts[++at] as string) : oldPath;
     commits.at(-1)?.changes.push({ status, path, oldPath, before: blobOf(before), after: blobOf(after) });

@@ -34,7 +34,7 @@ export function descriptionRange(text: string, bodyStart: number): Range {
 }
 
 /** Inserts a paragraph at the end of a line's text or at the start of a line, with a blank line on either side. */
-function insertParagraph(text: string, offset: number, paragraph: string): Splice {
+export function insertParagraph(text: string, offset: number, paragraph: string): Splice {
   const breaksAfter = /^\s*/.exec(withEol(text.slice(offset, offset + 4), '\n'))?.[0].split('\n').length ?? 1;
   const isLineStart = /[\r\n]/.test(text[offset - 1] ?? '');
   const before = offset === 0 ? '' : isLineStart ? '\n' : '\n\n';

@@ -57,9 +57,18 @@ export interface FilterOptions {
   prefixes?: boolean;
   /** By path, the tasks that are not ready because another branch has them further along. */
   taken?: Readonly<Record<string, unknown>>;
+  /** The test for being in a sprint or a plan that has a file. `current` is the active one. */
+  membership?(field: 'sprint' | 'plan', ref: string): Test | undefined;
 }
 
-export function parseFilter(query: string, stages: readonly Stage[], { prefixes, taken }: FilterOptions = {}): Filter {
+/** Whether the filter needs the sprints and plans to be read. */
+export const namesGroup = (query: string): boolean => /(sprint|plan):/i.test(query);
+
+export function parseFilter(
+  query: string,
+  stages: readonly Stage[],
+  { prefixes, taken, membership }: FilterOptions = {},
+): Filter {
   const kinds = new Map(stages.map((stage) => [stage.id, stage.kind]));
   const isOpen: Test = (task) => !isFinished(kinds.get(task.stage) ?? 'active');
   const states: Record<string, Test> = {
@@ -92,6 +101,8 @@ export function parseFilter(query: string, stages: readonly Stage[], { prefixes,
         return among((task) => task.labels, value);
       case 'sprint':
       case 'plan':
+        if (fold(value) === 'none') return (task) => task[key] === null;
+        return membership?.(key, value) ?? among((task) => [task[key]], value);
       case 'workspace':
         return among((task) => [task[key]], value);
       case '!':

@@ -10,7 +10,7 @@ const MOST_EDGES = 60;
 const MOST_WARNINGS = 30;
 
 /** Text that no host turns into markup, a mention, an issue link, a web link or an emoji. */
-function markdownText(text: string): string {
+export function markdownText(text: string): string {
   return oneLine(text)
     .replace(/[^\x20-\x7e\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g, ' ')
     .replaceAll('&', '&amp;')

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import * as z from 'zod/mini';
+import { checkedBranch } from '../../git/git-service';
+import { BoardError, messageOf } from '../../model/errors';
+import { withoutControls } from '../../model/plan/wording';
+import { slug } from '../../model/words';
+import { reverse } from '../../store/transaction';
+import { BoardRepository } from '../../store/versions/board-repository';
+import { type Context, defineCommand, described, optional } from '../command';
+import { dispatch } from '../dispatch';
+import { commitBoard } from '../git/commit';
+import { type Accepted, checkedProposal, proposalField, writeProposal } from './accept';
+
+export interface AcceptedOnBranch extends Accepted {
+  branch: string;
+  base: string;
+  commit: string;
+}
+
+/** Like `start`, it opens a new branch from the base in this checkout. After a failure all is as it was. */
+async function acceptOnBranch(value: unknown, context: Context): Promise<AcceptedOnBranch> {
+  const { store } = context;
+  const board = new BoardRepository(store);
+  const { git } = board;
+  const { title, planId, parent, tasks } = checkedProposal(value, await store.read());
+  git.requireNoOperation();
+  const [refs, was] = await Promise.all([git.refs(), git.currentBranch()]);
+  const base = refs.base(store.settings.read().git.base);
+  if (!was) throw new BoardError('git', 'HEAD is detached. Switch to a branch first.');
+  const subject = parent ? `Split ${parent}` : (title ?? planId ?? (tasks[0]?.title as string));
+  const wanted = `plan/${slug(subject) || 'tasks'}`;
+  let branch = wanted;
+  for (let copy = 2; refs.branches.some(({ name }) => name === branch); copy++) branch = `${wanted}-${copy}`;
+
+  await git.run(['switch', '--no-overwrite-ignore', '--no-track', '--create', checkedBranch(branch), base.ref]);
+  let written: Awaited<ReturnType<typeof writeProposal>> | undefined;
+  try {
+    written = await writeProposal(value, { ...context, history: undefined });
+    const { changes, ...accepted } = written;
+    const lines = [
+      parent ? subject : `Plan: ${subject}`,
+      '',
+      ...accepted.tasks.map((task) => `${task.id} ${task.title}`),
+    ];
+    const { commit } = await commitBoard(board, {
+      paths: changes.map(({ path }) => path),
+      message: lines.map(withoutControls).join('\n'),
+    });
+    if (!commit) throw new BoardError('git', 'Git ignores the board folder, so the plan cannot be committed.');
+    return { ...accepted, branch, base: base.name, commit };
+  } catch (error) {
+    const undone = written?.changes.toReversed().map(reverse) ?? [];
+    if (written) await store.change((transaction) => transaction.changes.push(...undone));
+    await git.run(['switch', was]);
+    await git.run(['branch', '--delete', '--force', branch]);
+    throw error;
+  }
+}
+
+export const acceptPlanOnBranch = defineCommand({
+  summary: 'Commit a proposal on a new branch from the base, for review as a pull request',
+  effect: 'execute',
+  input: { proposal: proposalField },
+  run: ({ proposal }, context): Promise<AcceptedOnBranch> =>
+    context.store.inGitTurn(() => acceptOnBranch(proposal, context)),
+});
+
+export const branchField = optional(z.boolean(), 'Accept it on a new branch, and commit it there for a pull request');
+
+export const accept = (
+  proposal: unknown,
+  branch: boolean | undefined,
+  context: Context,
+): Promise<Accepted | AcceptedOnBranch> =>
+  dispatch({ type: branch ? 'acceptPlanOnBranch' : 'acceptPlan', proposal }, context) as Promise<Accepted>;
+
+function readJsonFile(file: string): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(file === '-' ? 0 : file)));
+  } catch (error) {
+    throw new BoardError('invalid', `${file} cannot be read as JSON: ${messageOf(error)}`);
+  }
+}
+
+export const acceptPlanFile = defineCommand({
+  summary: 'Accept a proposal that was saved with --json, and perhaps edited',
+  effect: 'execute',
+  input: { file: described(z.string(), 'The file, or - for standard input'), branch: branchField },
+  cli: { positional: ['file'], examples: ['plan accept proposal.json', 'plan accept proposal.json --branch'] },
+  run: async ({ file, branch }, context) => accept(readJsonFile(file), branch, context),
+});
