@@ -15,7 +15,9 @@ import { registerPlanning } from './hosts/vscode/register-planning';
 import { showCurrentTask } from './hosts/vscode/status-bar';
 
 export function activate(context: vscode.ExtensionContext): void {
-  guardGit(() => (vscode.workspace.isTrusted ? undefined : 'Git is not run until you trust this workspace.'));
+  guardGit(() =>
+    vscode.workspace.isTrusted ? undefined : 'Git and agents are not run until you trust this workspace.',
+  );
   const log = vscode.window.createOutputChannel('Agent Board', { log: true });
   const current = new CurrentBoard(context.asAbsolutePath('dist'), log);
   const palette = new Palette(context, current, new BoardViews(context, current));

@@ -1,4 +1,6 @@
 import * as z from 'zod/mini';
+import type { AgentBackend } from '../ai/backend';
+import type { UserAiSettings } from '../ai/user-settings';
 import type { Ask } from '../model/approval';
 import type { Task } from '../model/task';
 import { plural } from '../model/words';
@@ -22,6 +24,10 @@ export interface Context {
   emit?(event: LiveEvent): void;
   /** Absent where no person can be asked. What needs approval is then refused. */
   ask?: Ask;
+  /** There, a flag that names a backend approves it. */
+  isCommandLine?: boolean;
+  /** A host's own settings and backends. Without them the environment decides. */
+  ai?: { settings(): Promise<UserAiSettings>; backends: readonly AgentBackend[] };
 }
 
 /** One operation. The screens' messages, the command line and the reference docs all derive from this. */

@@ -18,15 +18,19 @@ const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJ
 
 let refusal: () => string | undefined = () => undefined;
 
-/** Lets a host forbid git, which runs programs that a repository's own configuration names. */
+/** Lets a host forbid models, commands and git, which runs programs that a repository's own configuration names. */
 export function guardGit(reasonToRefuse: () => string | undefined): void {
   refusal = reasonToRefuse;
 }
 
-/** Runs git with no shell and never throws for its exit code. */
-export async function tryGit(cwd: string, args: string[], { input, env }: RunOptions = {}): Promise<GitResult> {
+export function requireTrust(): void {
   const reason = refusal();
   if (reason) throw new BoardError('git', reason);
+}
+
+/** Runs git with no shell and never throws for its exit code. */
+export async function tryGit(cwd: string, args: string[], { input, env }: RunOptions = {}): Promise<GitResult> {
+  requireTrust();
   // The user's own environment is theirs: identity, ssh and signing must work as in their terminal.
   const variables = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATION_VARIABLES.test(name))),

@@ -9,4 +9,12 @@ export const LIMITS = {
   commitsScanned: 200_000,
   titleCharacters: 1000,
   renderedCharacters: 256 * 1024,
+  agentSteps: 2000,
+  failedCallsInRow: 12,
+  answerCharacters: 1024 * 1024,
+  toolResultCharacters: 60_000,
+  commandOutputCharacters: 30_000,
+  commandSeconds: 120,
+  longestCommandSeconds: 1200,
+  sessionLogCharacters: 48 * 1024,
 } as const;

@@ -1,3 +1,4 @@
+import { BACKEND_IDS } from './agents/conversation';
 import { ReadError } from './errors';
 import { lineNumber } from './lines';
 import { findConflict } from './record';
@@ -19,6 +20,12 @@ export interface Settings {
   maxTasksPerStage: number | null;
   git: { branch: string; base: string | null; autoCommit: boolean };
   workspaces: string[];
+  /** `paths` is `configPath` and `repoPaths`. */
+  agents: { paths: string[]; maxRuns: number; verifyRetries: number; reviewRounds: number };
+  /** As written. Null is `auto`. */
+  backend: string | null;
+  setup: string | null;
+  verify: string | null;
   problems: Problem[];
 }
 
@@ -30,6 +37,10 @@ export function defaultSettings(): Settings {
     maxTasksPerStage: null,
     git: { branch: 'task/{id}-{slug}', base: null, autoCommit: false },
     workspaces: [],
+    agents: { paths: [], maxRuns: 4, verifyRetries: 2, reviewRounds: 2 },
+    backend: null,
+    setup: null,
+    verify: null,
     problems: [],
   };
 }
@@ -51,6 +62,13 @@ function readLimit(node: YamlNode | undefined, warn: Warn): number | null {
   return Math.max(0, Number.parseInt(text, 10)) || null;
 }
 
+function readFlag(node: YamlNode | undefined, warn: Warn): boolean {
+  const word = textOf(node);
+  if (node && word && !/^(true|yes|on|1|false|no|off|0)$/i.test(word))
+    warn(node, `Expected true or false, not "${word}".`);
+  return /^(true|yes|on|1)$/i.test(word ?? '');
+}
+
 function readStages(node: YamlNode | undefined, warn: Warn): Stage[] {
   const stages: Stage[] = [];
   if (node?.kind === 'map') warn(node, 'Stages must be a list, such as [todo, done].');
@@ -70,6 +88,8 @@ function readStages(node: YamlNode | undefined, warn: Warn): Stage[] {
     if (written && !kind) warn(item, `"${written}" is not a kind of stage. Use ${STAGE_KINDS.join(', ')}.`);
     stage.kind = kind ?? (kindOf(id) ?? kindOf(stage.name))?.meaning ?? (stages.length === 0 ? 'backlog' : 'active');
     stage.limit = readLimit(nodeAt(item, 'limit'), warn);
+    stage.agent = textOf(nodeAt(item, 'agent'));
+    stage.approval = readFlag(nodeAt(item, 'approval'), warn) || undefined;
     stages.push(stage);
   }
   return stages;
@@ -121,12 +141,23 @@ export function readSettings(text: string, fallback: Settings = defaultSettings(
       message,
     });
   };
-  const flag = (node: YamlNode | undefined): boolean => {
-    const word = textOf(node);
-    if (node && word && !/^(true|yes|on|1|false|no|off|0)$/i.test(word))
-      warn(node, `Expected true or false, not "${word}".`);
-    return /^(true|yes|on|1)$/i.test(word ?? '');
+  const count = (key: 'maxRuns' | 'verifyRetries' | 'reviewRounds', least: number, most: number): number => {
+    const node = nodeAt(root, 'agents', key);
+    const number = Number(textOf(node) ?? fallback.agents[key]);
+    if (Number.isInteger(number) && number >= least && number <= most) return number;
+    if (node) warn(node, `"${key}" must be a whole number from ${least} to ${most}.`);
+    return fallback.agents[key];
   };
+  /** A list of commands runs one after the other. */
+  const command = (key: string): string | null => {
+    const node = nodeAt(root, key);
+    if (node?.kind === 'map') warn(node, `"${key}" must be a command.`);
+    return (node?.kind === 'list' ? textsOf(node).join(' && ') : textOf(node)) || null;
+  };
+  const backend = nodeAt(root, 'backends', 'default') ?? nodeAt(root, 'backends');
+  const backendName = textOf(backend);
+  if (backend && backendName && !['auto', ...BACKEND_IDS].some((id) => fold(id) === fold(backendName)))
+    warn(backend, `"${backendName}" is not a backend. Use auto, ${BACKEND_IDS.join(', ')}.`);
 
   const version = nodeAt(root, 'version');
   if (version && Number(textOf(version)) > FORMAT_VERSION) {
@@ -144,9 +175,18 @@ export function readSettings(text: string, fallback: Settings = defaultSettings(
     git: {
       branch: textOf(nodeAt(root, 'git', 'branch')) ?? fallback.git.branch,
       base: textOf(nodeAt(root, 'git', 'base')) ?? null,
-      autoCommit: flag(nodeAt(root, 'git', 'autoCommit')),
+      autoCommit: readFlag(nodeAt(root, 'git', 'autoCommit'), warn),
     },
     workspaces: textsOf(nodeAt(root, 'workspaces')),
+    agents: {
+      paths: ['configPath', 'repoPaths'].flatMap((key) => textsOf(nodeAt(root, 'agents', key))),
+      maxRuns: count('maxRuns', 1, 32),
+      verifyRetries: count('verifyRetries', 0, 10),
+      reviewRounds: count('reviewRounds', 0, 10),
+    },
+    backend: backendName ?? null,
+    setup: command('setup'),
+    verify: command('verify'),
     problems,
   };
 }

@@ -6,6 +6,10 @@ export interface Stage {
   name: string;
   kind: StageKind;
   limit: number | null;
+  /** Runs when a person or a finished run moves a task in. */
+  agent?: string;
+  /** The agent waits until a person says so. */
+  approval?: boolean;
   /** How another tool's settings write it. */
   spelling?: string;
   /** False for a column that exists only because a task names it. */

@@ -93,7 +93,7 @@ async function run(argv: string[]): Promise<number> {
 
   const command = isCommandName(message.type) ? await loadCommand(message.type) : undefined;
   const live = command?.isLong && (await import('./live')).liveContext(json === true || name === 'call');
-  const context = { store, programFolder: __dirname, warn: tell, ...live };
+  const context = { store, programFolder: __dirname, warn: tell, isCommandLine: true, ...live };
   if (name === 'mcp') return (await import('../mcp/serve')).serveMcp(context).then(() => 0);
   let result = await dispatch(message, context).finally(live?.end);
   if (name === 'finish' && !json && isTerminal && process.stdin.isTTY)

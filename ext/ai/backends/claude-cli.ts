@@ -1,0 +1,173 @@
+import { createInterface } from 'node:readline';
+import { InMemoryTransport, type JSONRPCMessage } from '@modelcontextprotocol/server';
+import { type AgentBackend, BackendError, type ModelInfo, type ModelRequest, type ModelSession } from '../backend';
+import { findProgram } from '../process-tree';
+import type { UserAiSettings } from '../user-settings';
+import { askProgram, type ProgramLink, programSession, TOOL_SERVER } from './program-session';
+
+/** The least that any of its models has. The program shortens a longer conversation itself. */
+const WINDOW = 200_000;
+const SIGN_IN = 'Run "claude" in a terminal and sign in, or set ANTHROPIC_API_KEY.';
+
+/** No tools, settings, hooks, servers or saved sessions of its own, and every approval comes to us. */
+const FLAGS = [
+  ...'-p --verbose --input-format stream-json --output-format stream-json --include-partial-messages'.split(' '),
+  ...[
+    '--setting-sources',
+    '',
+    '--strict-mcp-config',
+    '--tools',
+    '',
+    '--disable-slash-commands',
+    '--no-session-persistence',
+  ],
+  ...'--permission-mode manual --permission-prompt-tool stdio'.split(' '),
+];
+
+interface Greeting {
+  models?: { value: string; displayName: string }[];
+  account?: { tokenSource?: string; apiKeySource?: string; apiProvider?: string };
+}
+
+type ControlRequest =
+  | { subtype: 'mcp_message'; message: JSONRPCMessage & { id?: string | number } }
+  | { subtype: 'can_use_tool'; tool_name: string; input: unknown };
+
+type Tokens = Partial<
+  Record<'input_tokens' | 'cache_read_input_tokens' | 'cache_creation_input_tokens' | 'output_tokens', number>
+>;
+
+/** The lines that we act on. */
+type Line =
+  | { type: 'control_request'; request_id: string; request: ControlRequest }
+  | { type: 'control_response'; response: { response?: Greeting; error?: string } }
+  | {
+      type: 'stream_event';
+      event: { type: string; delta?: { text?: string }; usage?: Tokens; message?: { usage?: Tokens } };
+    }
+  | { type: 'system'; subtype: string }
+  | { type: 'result'; is_error: boolean; subtype: string; result?: string; errors?: string[] };
+
+const NOTICES: Record<string, string> = {
+  api_retry: 'Claude had an error from its service and tries again.',
+  compact_boundary: 'Claude summarised the earlier steps to fit its window.',
+};
+
+function report(link: ProgramLink, line: Line): void {
+  if (line.type === 'result') {
+    const said = line.result ?? line.errors?.join(' ') ?? line.subtype;
+    if (line.is_error) link.fail(`Claude failed: ${said}${/log ?in|api key|auth/i.test(said) ? ` ${SIGN_IN}` : ''}`);
+    else link.emit({ type: 'end' });
+    return;
+  }
+  const { delta, usage, message } = line.type === 'stream_event' ? line.event : ({} as Record<string, undefined>);
+  const sent = message?.usage;
+  const input =
+    (sent?.input_tokens ?? 0) + (sent?.cache_read_input_tokens ?? 0) + (sent?.cache_creation_input_tokens ?? 0);
+  const notice = line.type === 'system' && NOTICES[line.subtype];
+  if (sent ?? usage) link.emit({ type: 'usage', usage: { input, output: usage?.output_tokens ?? 0 } });
+  else if (delta?.text) link.emit({ type: 'text', text: delta.text });
+  else link.emit(notice ? { type: 'notice', text: notice } : { type: 'working' });
+}
+
+/** Our tools as an MCP server whose messages travel on the program's own input and output. */
+async function serveTools(
+  link: ProgramLink,
+  { tools }: Pick<ModelRequest, 'tools'>,
+): Promise<(request: ControlRequest) => Promise<object>> {
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  const replies = new Map<unknown, (message: JSONRPCMessage) => void>();
+  near.onmessage = (message) => replies.get((message as { id?: unknown }).id)?.(message);
+  await link.toolServer(tools).connect(far);
+  return async (request) => {
+    if (request.subtype !== 'mcp_message')
+      return request.tool_name?.startsWith(`mcp__${TOOL_SERVER}__`)
+        ? { behavior: 'allow', updatedInput: request.input }
+        : { behavior: 'deny', message: `Use the ${TOOL_SERVER} tools.` };
+    const { id } = request.message;
+    const reply =
+      id === undefined ? { jsonrpc: '2.0', result: {} } : new Promise((resolve) => replies.set(id, resolve));
+    await near.send(request.message);
+    const mcp_response = await reply;
+    replies.delete(id);
+    return { mcp_response };
+  };
+}
+
+export class ClaudeCliBackend implements AgentBackend {
+  readonly id = 'claude-cli';
+  readonly name = 'Claude CLI';
+  readonly addsOwnPrompt = true;
+  readonly notice =
+    'Your prompts and the code that the model reads go to Anthropic, or wherever your "claude" is set to send them. Its own tools and hooks are off. It adds a short prompt of its own.';
+
+  constructor(private readonly settings: UserAiSettings) {}
+
+  private get program(): string {
+    const program = findProgram(this.settings.claudeCommand);
+    if (program) return program;
+    throw new BackendError(
+      `"${this.settings.claudeCommand}" was not found. Install it with "npm install -g @anthropic-ai/claude-code". ${SIGN_IN}`,
+    );
+  }
+
+  /** Prompts go by standard input, since a command line is short on Windows and visible to all. */
+  private async start(
+    link: ProgramLink,
+    { system, tools }: Pick<ModelRequest, 'system' | 'tools'>,
+    model = 'default',
+  ): Promise<[Greeting, (line: object) => void]> {
+    const answer = await serveTools(link, { tools });
+    const flags = model === 'default' ? FLAGS : [...FLAGS, `--model=${model}`];
+    const child = link.start('Claude', this.program, flags, {
+      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      ENABLE_TOOL_SEARCH: 'false',
+    });
+    const send = (line: object): void => void child.stdin.write(`${JSON.stringify(line)}\n`);
+    const greeting = await new Promise<Greeting>((resolve, reject) => {
+      const hear = async (text: string): Promise<void> => {
+        if (!text.startsWith('{')) return;
+        const line = JSON.parse(text) as Line;
+        if (line.type === 'control_response')
+          return line.response.error ? reject(line.response.error) : resolve(line.response.response ?? {});
+        if (line.type !== 'control_request') return report(link, line);
+        const response = { subtype: 'success', request_id: line.request_id, response: await answer(line.request) };
+        send({ type: 'control_response', response });
+      };
+      createInterface({ input: child.stdout }).on('line', (text) =>
+        hear(text).catch((error: unknown) => link.fail(error)),
+      );
+      const request = {
+        subtype: 'initialize',
+        systemPrompt: [system],
+        sdkMcpServers: tools.length > 0 ? [TOOL_SERVER] : [],
+      };
+      send({ type: 'control_request', request_id: 'hello', request });
+    });
+    return [greeting, send];
+  }
+
+  models(): Promise<ModelInfo[]> {
+    return askProgram(this.settings.claudeCommand, async (link) => {
+      const [{ models = [], account }] = await this.start(link, { system: '', tools: [] });
+      const isOwnService = (account?.apiProvider ?? 'firstParty') === 'firstParty';
+      if (isOwnService && account?.tokenSource === 'none' && !account.apiKeySource)
+        throw new BackendError(`Claude is not signed in. ${SIGN_IN}`);
+      return models.map(({ value, displayName }) => ({ id: value, name: displayName, window: WINDOW }));
+    });
+  }
+
+  /** It takes full model names that it does not list, and says so if one is wrong. */
+  async model(wanted = 'default'): Promise<ModelInfo> {
+    void this.program;
+    return { id: wanted, name: wanted, window: WINDOW };
+  }
+
+  open(): ModelSession {
+    return programSession(async (link, request, prompt) => {
+      const [, send] = await this.start(link, request, request.model.id);
+      // Without `client_composed`, "@path" in a prompt would attach that file.
+      send({ type: 'user', client_composed: true, message: { role: 'user', content: prompt } });
+    });
+  }
+}

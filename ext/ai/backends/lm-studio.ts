@@ -1,0 +1,166 @@
+import { APIConnectionError, APIError, OpenAI } from 'openai';
+import type { ChatCompletionMessageParam } from 'openai/resources';
+import type { Message, ToolCall } from '../../model/agents/conversation';
+import { messageOf } from '../../model/errors';
+import {
+  type AgentBackend,
+  BackendError,
+  type BackendEvent,
+  type ModelInfo,
+  type ModelRequest,
+  type ModelSession,
+  soundsLikeOverflow,
+} from '../backend';
+import type { UserAiSettings } from '../user-settings';
+import { listModels, UNKNOWN_WINDOW } from './server-models';
+
+function toOpenAi(message: Message): ChatCompletionMessageParam {
+  const { content } = message;
+  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content };
+  if (message.role === 'user' || !message.calls?.length) return { role: message.role, content };
+  const calls = message.calls.map(({ id, name, arguments: json }) => ({
+    id,
+    type: 'function' as const,
+    function: { name, arguments: json },
+  }));
+  return { role: 'assistant', content, tool_calls: calls };
+}
+
+function retryAfterMs(headers: Headers | undefined): number | undefined {
+  const value = headers?.get('retry-after');
+  if (!value) return undefined;
+  return Math.max(0, /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()) || 0;
+}
+
+/** LM Studio, Ollama, and any other server with OpenAI's chat completions. */
+export class LmStudioBackend implements AgentBackend {
+  readonly id = 'lm-studio';
+  readonly name = 'LM Studio or a compatible server';
+  readonly notice: string;
+  /** Without any password that it holds. */
+  private readonly address: string;
+
+  constructor(private readonly settings: UserAiSettings) {
+    this.address = settings.baseUrl.replace(/\/\/[^/]*@/, '//');
+    this.notice = `Your prompts and the code that the model reads go to ${this.address}.`;
+  }
+
+  private get client(): OpenAI {
+    const { baseUrl, apiKey } = this.settings;
+    if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl))
+      throw new BackendError(`"${this.address}" is not a server's address. Write it like http://localhost:1234/v1.`);
+    // Every value is given, or the library would send this server what the environment holds for OpenAI's.
+    return new OpenAI({
+      baseURL: new URL(baseUrl).pathname === '/' ? new URL('/v1', baseUrl).href : baseUrl,
+      apiKey: apiKey ?? 'none',
+      adminAPIKey: null,
+      organization: null,
+      project: null,
+      maxRetries: 0,
+      logLevel: 'off',
+      timeout: 2 ** 31 - 1,
+      fetchOptions: { redirect: 'error' },
+    });
+  }
+
+  private failure(error: unknown): BackendError {
+    if (error instanceof BackendError) return error;
+    if (error instanceof APIConnectionError)
+      return new BackendError(
+        `Nothing answers at ${this.address}. Start LM Studio's server ("lms server start") or Ollama, or give another address in the setting agentBoard.lmStudio.baseUrl or in AGENT_BOARD_BASE_URL.`,
+        'passing',
+      );
+    if (!(error instanceof APIError))
+      return new BackendError(`The answer was cut short: ${messageOf(error)}`, 'passing');
+    const { status = 500, headers, code } = error;
+    const said = `${this.address} answered: ${error.message.slice(0, 500)}`;
+    if (status === 401 || status === 403)
+      return new BackendError(`${said}\nGive its key with "Agent Board: Set API Key" or in AGENT_BOARD_API_KEY.`);
+    if (status !== 429 && soundsLikeOverflow(said)) return new BackendError(said, 'overflow');
+    const mayPass = (status === 429 && code !== 'insufficient_quota') || status === 408 || status >= 500;
+    return new BackendError(said, mayPass ? 'passing' : 'lasting', retryAfterMs(headers));
+  }
+
+  async models(): Promise<ModelInfo[]> {
+    const { model, contextWindow } = this.settings;
+    const listed = await listModels(this.client).catch((error: unknown) => {
+      // Some servers list nothing, and serve the model that is named.
+      if (model && error instanceof APIError && error.status === 404) return [];
+      throw this.failure(error);
+    });
+    const own =
+      model === undefined
+        ? []
+        : [listed.find(({ id }) => id === model) ?? { id: model, name: model, window: UNKNOWN_WINDOW }];
+    const models = [...new Set([...own, ...listed])];
+    if (models.length === 0)
+      throw new BackendError(`${this.address} has no language model. Download and load one there.`);
+    return models.map((info) => ({ ...info, window: contextWindow ?? info.window }));
+  }
+
+  async model(wanted?: string): Promise<ModelInfo> {
+    const models = await this.models();
+    const model = wanted === undefined ? models[0] : models.find(({ id, name }) => id === wanted || name === wanted);
+    if (model) return model;
+    throw new BackendError(
+      `${this.address} has no model "${wanted}". It has ${models
+        .slice(0, 20)
+        .map(({ id }) => id)
+        .join(', ')}.`,
+    );
+  }
+
+  open(): ModelSession {
+    return { step: (request, signal) => this.step(request, signal), stop() {} };
+  }
+
+  private async *step(
+    { model, system, messages, tools }: ModelRequest,
+    signal: AbortSignal,
+  ): AsyncIterable<BackendEvent> {
+    const calls = new Map<number, ToolCall>();
+    let finish: string | null | undefined;
+    let hasAnswer = false;
+    try {
+      const stream = await this.client.chat.completions.create(
+        {
+          model: model.id,
+          messages: [...(system ? [{ role: 'system' as const, content: system }] : []), ...messages.map(toOpenAi)],
+          tools:
+            tools.length > 0
+              ? tools.map(({ name, description, schema }) => ({
+                  type: 'function',
+                  function: { name, description, parameters: schema },
+                }))
+              : undefined,
+          stream: true,
+          stream_options: { include_usage: true },
+        },
+        { signal },
+      );
+      for await (const { choices, usage } of stream) {
+        const { delta, finish_reason } = choices?.[0] ?? {};
+        finish ??= finish_reason;
+        hasAnswer ||= Boolean(delta?.content || delta?.tool_calls?.length);
+        for (const { index, id, function: part } of delta?.tool_calls ?? []) {
+          const call = calls.get(index) ?? { id: id ?? '', name: '', arguments: '' };
+          calls.set(index, {
+            ...call,
+            name: call.name || (part?.name ?? ''),
+            arguments: call.arguments + (part?.arguments ?? ''),
+          });
+        }
+        if (usage) yield { type: 'usage', usage: { input: usage.prompt_tokens, output: usage.completion_tokens } };
+        yield delta?.content ? { type: 'text', text: delta.content } : { type: 'working' };
+      }
+    } catch (error) {
+      throw this.failure(error);
+    }
+    // LM Studio reports an overflow as a stream with nothing in it.
+    if (!hasAnswer && finish !== 'stop') throw new BackendError(`${this.address} gave an empty answer.`, 'overflow');
+    if (!finish) throw new BackendError('The answer was cut short.', 'passing');
+    if (finish === 'length')
+      yield { type: 'notice', text: 'The model reached its length limit, so this answer is incomplete.' };
+    for (const call of calls.values()) yield { type: 'tool-call', call };
+  }
+}

@@ -1,0 +1,124 @@
+import { messageOf, ReadError } from '../errors';
+import { fileNameOf } from '../ids';
+import { lineNumber } from '../lines';
+import { readRecord } from '../record';
+import type { Problem } from '../task';
+import { didYouMean, fold, slug } from '../words';
+import { type Mapping, nodeAt, textOf, textsOf, type YamlNode } from '../yaml/nodes';
+import { BACKEND_IDS, type BackendId } from './conversation';
+import { TOOL_GROUPS, TOOL_NAMES, toolsNamed } from './tool-names';
+
+export interface Agent {
+  id: string;
+  name: string;
+  description: string;
+  prompt: string;
+  backend: BackendId | null;
+  model: string | null;
+  /** As written. Null means every tool. Naming one grants nothing: a write or a command is still approved. */
+  tools: string[] | null;
+  /** `claude` and `github` are those tools' own folders. `other` is a path that the board names. */
+  source: 'built-in' | 'board' | 'claude' | 'github' | 'other';
+  /** From the board folder for the board's own. */
+  path: string | null;
+  problems: Problem[];
+}
+
+export const backendNamed = (word: string): BackendId | undefined => BACKEND_IDS.find((id) => fold(id) === fold(word));
+
+export const unknownBackend = (word: string): string =>
+  `"${word}" is not a backend.${didYouMean(word, BACKEND_IDS)} Use ${BACKEND_IDS.join(', ')}.`;
+
+export const toolsOf = ({ tools }: Agent): Set<string> =>
+  new Set(tools?.flatMap((word) => toolsNamed(word) ?? []) ?? TOOL_NAMES);
+
+export function emptyAgent(path: string, source: Agent['source']): Agent {
+  const name = fileNameOf(path).replace(/(\.(agent|chatmode))?\.(md|json)$/i, '');
+  const id = slug(name) || name;
+  return { id, name, description: '', prompt: '', backend: null, model: null, tools: null, source, path, problems: [] };
+}
+
+/** Never throws. An agent with an error is listed, and refuses to run. */
+export function readAgent(path: string, text: string, source: Agent['source'] = 'board'): Agent {
+  const agent = emptyAgent(path, source);
+  const report = (severity: Problem['severity'], code: string, offset: number, message: string): void =>
+    void agent.problems.push({ path, line: lineNumber(text, offset), severity, code, message });
+  let root: Mapping | undefined;
+  try {
+    const { frontmatter, bodyStart } = readRecord(text);
+    root = frontmatter?.root;
+    agent.prompt = text.slice(bodyStart).replaceAll('\r\n', '\n').trim();
+  } catch (error) {
+    if (!(error instanceof ReadError)) throw error;
+    report('error', error.code, error.offset, error.message);
+  }
+  const field = (key: string): YamlNode | undefined => nodeAt(root, key);
+  agent.name = textOf(field('name')) ?? agent.name;
+  agent.description = textOf(field('description')) ?? '';
+  const [model] = textsOf(field('model'));
+  agent.model = model === undefined || fold(model) === 'inherit' ? null : model;
+
+  const backend = textOf(field('backend'));
+  agent.backend = backendNamed(backend ?? '') ?? null;
+  // An error, since running on another backend would send code where the author did not mean it to go.
+  if (backend && !agent.backend && fold(backend) !== 'auto')
+    report('error', 'unknown-backend', field('backend')?.start ?? 0, unknownBackend(backend));
+
+  const tools = field('tools');
+  if (tools?.kind === 'map')
+    agent.tools = tools.entries.flatMap(({ key, value }) => (/^true$/i.test(textOf(value) ?? '') ? key : []));
+  else if (tools?.kind === 'list' || textOf(tools)) agent.tools = textsOf(tools);
+  // Other programs' files name many tools that only they have.
+  for (const word of source === 'board' ? (agent.tools ?? []) : []) {
+    const hint = didYouMean(word, [...TOOL_NAMES, ...Object.keys(TOOL_GROUPS)]);
+    if (!toolsNamed(word)) report('warning', 'unknown-tool', tools?.start ?? 0, `There is no tool "${word}".${hint}`);
+  }
+  return agent;
+}
+
+const PROMPT_KEYS = [
+  'systemprompt',
+  'prompt',
+  'instructions',
+  'system',
+  'roledefinition',
+  'persona',
+  'custominstructions',
+];
+
+/** JSON that holds one persona, a list of them, or such a list under a key. Other JSON gives none. */
+export function readPersonas(path: string, text: string, source: Agent['source']): Agent[] {
+  const blank = emptyAgent(path, source);
+  let data: unknown;
+  try {
+    data = JSON.parse(text.replace(/^\ufeff/, ''));
+  } catch (error) {
+    const message = `This is not JSON: ${messageOf(error)}`;
+    return [{ ...blank, problems: [{ path, line: 1, severity: 'error', code: 'invalid-json', message }] }];
+  }
+  const personasIn = (value: unknown, key: string | undefined, depth: number): Agent[] => {
+    if (typeof value !== 'object' || value === null || depth > 2) return [];
+    const fields = new Map(Object.entries(value).map(([name, item]) => [fold(name), item as unknown]));
+    const texts = (...keys: string[]): string[] =>
+      keys.flatMap((name) => fields.get(name)).filter((item) => typeof item === 'string');
+    const prompt = texts(...PROMPT_KEYS).join('\n\n');
+    if (!prompt)
+      return Object.entries(value).flatMap(([name, item]) =>
+        personasIn(item, Array.isArray(value) ? undefined : name, depth + 1),
+      );
+    const [id = key ?? blank.id] = depth === 0 ? [] : texts('id', 'slug', 'name');
+    return [
+      {
+        ...blank,
+        id: slug(id) || id,
+        name: texts('name')[0] ?? id,
+        description: texts('description', 'role')[0] ?? '',
+        prompt,
+        backend: backendNamed(texts('backend')[0] ?? '') ?? null,
+        model: texts('model')[0] ?? null,
+        tools: fields.has('tools') ? texts('tools').flatMap((names) => names.split(/\s*,\s*/)) : null,
+      },
+    ];
+  };
+  return personasIn(data, undefined, 0);
+}
