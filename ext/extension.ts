@@ -19,7 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.isTrusted ? undefined : 'Git and agents are not run until you trust this workspace.',
   );
   const log = vscode.window.createOutputChannel('Agent Board', { log: true });
-  const current = new CurrentBoard(context.asAbsolutePath('dist'), log);
+  const current = new CurrentBoard(context.asAbsolutePath('dist'), log, context.secrets);
   const palette = new Palette(context, current, new BoardViews(context, current));
   registerBoardCommands(palette);
   registerGitCommands(palette);

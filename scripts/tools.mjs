@@ -6,6 +6,8 @@ export const toolsFolder = join(root, '.tools');
 
 const FROM_CONDA = 'It comes from conda-forge: put micromamba, mamba or conda on your PATH and run this again.';
 
+const FROM_NPM = 'The tests use a copy of their own from npm, never yours.';
+
 /** The programs that tests drive, and where each comes from. */
 export const TOOLS = {
   chromium: {
@@ -14,6 +16,8 @@ export const TOOLS = {
   },
   'code-server': { conda: 'code-server=4.114.0', advice: FROM_CONDA },
   actionlint: { conda: 'actionlint', advice: FROM_CONDA },
+  claude: { npm: '@anthropic-ai/claude-code@2.1.358', advice: FROM_NPM },
+  cline: { npm: 'cline@3.0.76', advice: FROM_NPM },
 };
 
 export function findOnPath(name) {
@@ -26,5 +30,5 @@ export function findOnPath(name) {
 export function findTool(name) {
   if (name === 'chromium')
     return process.env.CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(findOnPath).find(Boolean);
-  return [join(toolsFolder, name, 'bin', name)].find(existsSync);
+  return ['bin', 'node_modules/.bin'].map((folder) => join(toolsFolder, name, folder, name)).find(existsSync);
 }

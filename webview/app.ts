@@ -1,3 +1,4 @@
+import { floatingApproval } from './agents/approvals';
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
@@ -42,6 +43,6 @@ export class App extends LiveElement {
     return html`${navigation()}<div class="panes">
       <div class="work" ?inert=${isNarrow && (open !== undefined || view.showsChat)}>${view.screen === 'board' ? board() : otherScreen(view.screen)}</div>
       ${isNarrow ? chatPane() : nothing}${open ? keyed(open.path, html`<ab-detail></ab-detail>`) : nothing}${isNarrow ? nothing : chatPane()}
-    </div>${openDialog()}${toast()}`;
+    </div>${floatingApproval()}${openDialog()}${toast()}`;
   }
 }

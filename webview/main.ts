@@ -5,6 +5,7 @@ import './styles/card.css';
 import './styles/detail.css';
 import './styles/git.css';
 import './styles/screens.css';
+import './styles/agents.css';
 import type { Changes, HostMessage, Intent } from '../ext/hosts/session/protocol';
 import { App } from './app';
 import { revealCursor } from './board/cursor';
@@ -63,6 +64,7 @@ function receive(message: HostMessage): void {
   else if (message.kind === 'git') setView({ git: message.state });
   else if (message.kind === 'intent') follow(message);
   else if (message.kind === 'unavailable') setView({ connectionLost: message.reason });
+  else if (message.kind === 'activity') setView({ activity: message.state });
   else if (message.kind === 'records') setView({ recordsVersion: view.recordsVersion + 1 });
   else if (message.kind === 'reply') {
     setView({ history: { undo: message.undo, redo: message.redo } });

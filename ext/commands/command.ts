@@ -24,6 +24,8 @@ export interface Context {
   emit?(event: LiveEvent): void;
   /** Absent where no person can be asked. What needs approval is then refused. */
   ask?: Ask;
+  /** Where a board is open: for work that goes on after its request's page has closed. */
+  background?: Pick<Context, 'signal' | 'emit'>;
   /** There, a flag that names a backend approves it. */
   isCommandLine?: boolean;
   /** A host's own settings and backends. Without them the environment decides. */

@@ -1,3 +1,4 @@
+import type { RunEvent } from '../model/agents/run';
 import type { ChatEvent } from './chat/events';
 
 export interface Progress {
@@ -8,4 +9,4 @@ export interface Progress {
 }
 
 /** What a long command reports to whoever asked for it, before its result. */
-export type LiveEvent = Progress | ChatEvent;
+export type LiveEvent = Progress | ChatEvent | RunEvent;

@@ -1,6 +1,6 @@
 import { BACKEND_IDS } from './agents/conversation';
 import { ReadError } from './errors';
-import { lineNumber } from './lines';
+import { lineEnd, lineNumber } from './lines';
 import { findConflict } from './record';
 import { DEFAULT_STAGE_IDS, type Stage, stageIdFor, stageNamed } from './stages';
 import type { Problem } from './task';
@@ -138,6 +138,7 @@ export function readSettings(text: string, fallback: Settings = defaultSettings(
       line: lineNumber(text, node.start),
       severity: 'warning',
       code: 'invalid-setting',
+      text: text.slice(node.start, Math.min(node.end, lineEnd(text, node.start))),
       message,
     });
   };

@@ -1,3 +1,4 @@
+import { yieldToOthers } from './task-index';
 import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { isRecordPath, RECORD_FOLDERS } from '../model/layout';
@@ -53,6 +54,13 @@ export class Watcher {
     clearTimeout(this.timer);
     clearTimeout(this.recordTimer);
     for (const { handle } of this.watches.values()) handle?.close();
+  }
+
+  /** Takes in what was written just now, without checking every file. */
+  async settle(): Promise<void> {
+    await yieldToOthers();
+    await this.flush();
+    await this.store.refresh([]);
   }
 
   /** Notes one changed file, or with no path that anything may have changed. */

@@ -1,3 +1,6 @@
+import type { Context } from '../../ext/commands/command';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -43,7 +46,7 @@ export class Project {
   }
 
   // biome-ignore lint/suspicious/noExplicitAny: results are checked by the assertions
-  call(type: string, fields: object = {}): Promise<any> {
+  call(type: string, fields: object = {}, context: Partial<Context> = {}): Promise<any> {
     return dispatch(
       { type, ...fields },
       {
@@ -51,6 +54,8 @@ export class Project {
         history: this.history,
         programFolder: dirname(CLI),
         warn: (message) => this.warnings.push(message),
+        isCommandLine: true,
+        ...context,
       },
     );
   }
@@ -75,8 +80,16 @@ export class Project {
     return JSON.parse(stdout);
   }
 
-  spawn(args: string[]) {
-    return spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: cleanEnv });
+  spawn(args: string[], env = {}) {
+    return spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: { ...cleanEnv, ...env } });
+  }
+
+  /** Like `cli`, but a scripted model in this process can answer meanwhile. */
+  async cliAsync(args: string[], env = {}) {
+    const child = this.spawn(args, env);
+    child.stdin.end();
+    const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+    return { status, stdout, stderr };
   }
 
   git(...args: string[]) {

@@ -1,3 +1,4 @@
+import type { ScriptedModel } from './model';
 import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Frame, Page } from 'playwright-core';
@@ -58,18 +59,27 @@ class Window {
   }
 }
 
-/** Packages the extension, installs it in a new profile of code-server, and starts that. */
-export async function startVsCode() {
+function packageExtension(cwd: string, vsix: string) {
+  const flags = '--no-dependencies --allow-missing-repository --no-rewrite-relative-links --allow-star-activation --skip-license';
+  const vsce = join(root, 'node_modules/@vscode/vsce/vsce');
+  execFileSync(process.execPath, [vsce, 'package', ...flags.split(' '), '--out', vsix], { cwd, env: cleanEnv, stdio: 'pipe' });
+  return ['--install-extension', vsix];
+}
+
+/**
+ * Packages the extension, installs it in a new profile of code-server, and starts that.
+ * A `model` answers as the `lm-studio` backend, and with `asCopilot` as `copilot-lm` and in the Chat view too.
+ */
+export async function startVsCode({ model, asCopilot = false, trusts = true }: { model?: ScriptedModel; asCopilot?: boolean; trusts?: boolean } = {}) {
   const profile = scratchFolder('vscode');
-  const vsix = join(profile, 'agent-board.vsix');
-  const vsce = [
-    join(root, 'node_modules/@vscode/vsce/vsce'),
-    'package',
-    '--no-dependencies',
-    '--allow-missing-repository',
-    '--no-rewrite-relative-links',
+  const installs = [
+    ...packageExtension(root, join(profile, 'agent-board.vsix')),
+    ...(asCopilot ? packageExtension(join(root, 'test/support/provider'), join(profile, 'provider.vsix')) : []),
   ];
-  execFileSync(process.execPath, [...vsce, '--out', vsix], { cwd: root, env: cleanEnv, stdio: 'pipe' });
+  const forModel = {
+    ...(model && { 'agentBoard.lmStudio.baseUrl': model.env.AGENT_BOARD_BASE_URL }),
+    ...(asCopilot && { 'scripted.url': model.origin, 'chat.disableAIFeatures': false }),
+  };
 
   const home = join(toolsFolder, 'code-server');
   const node = join(home, 'bin/node');
@@ -82,12 +92,12 @@ export async function startVsCode() {
   ];
   const env = { ...cleanEnv, EXTENSIONS_GALLERY: '{}' };
   const configure = (settings = {}) =>
-    writeFiles(profile, { 'data/User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }) });
+    writeFiles(profile, Object.fromEntries(['User', 'Machine'].map((scope) => [`data/${scope}/settings.json`, JSON.stringify({ ...SETTINGS, ...forModel, ...settings })])));
   configure();
-  execFileSync(node, [...common, '--install-extension', vsix], { env, stdio: 'pipe' });
+  execFileSync(node, [...common, ...installs], { env, stdio: 'pipe' });
   const flags =
-    '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-workspace-trust --disable-getting-started-override --disable-proxy';
-  const server = spawn(node, [...common, ...flags.split(' ')], { env, detached: true });
+    '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-getting-started-override --disable-proxy';
+  const server = spawn(node, [...common, ...flags.split(' '), ...(trusts ? ['--disable-workspace-trust'] : [])], { env, detached: true });
   const [url, browser] = await Promise.all([printed(server, ADDRESS), launchBrowser()]);
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
 

@@ -1,5 +1,5 @@
 import type { PlanDiff } from '../../ext/commands/git/diff';
-import type { GitState, Screen } from '../../ext/hosts/session/protocol';
+import type { ActivityState, GitState, Screen } from '../../ext/hosts/session/protocol';
 import { loadState, saveState } from '../host';
 import { changed } from './signal';
 
@@ -20,6 +20,7 @@ interface Remembered {
   /** The id of the plan, sprint or agent that the screen shows. */
   screenItem: string | undefined;
   showsChat: boolean;
+  chat: { thread?: string; draft?: string };
   filter: string;
   grouping: Grouping;
   isList: boolean;
@@ -61,6 +62,7 @@ interface Passing {
   history: { undo?: string; redo?: string };
   connectionLost: string | undefined;
   git: GitState | undefined;
+  activity: ActivityState;
   /** Goes up when a plan, sprint, agent, memory, template or `mcp.json` changes. */
   recordsVersion: number;
   /** What git is doing for us now. */
@@ -72,6 +74,7 @@ const remembered: Remembered = {
   screen: 'board',
   screenItem: undefined,
   showsChat: false,
+  chat: {},
   filter: '',
   grouping: 'none',
   isList: false,
@@ -100,6 +103,7 @@ export const view: Readonly<Remembered & Passing> = {
   history: {},
   connectionLost: undefined,
   git: undefined,
+  activity: { runs: [], claims: [], questions: [] },
   recordsVersion: 0,
   busy: undefined,
   review: undefined,

@@ -1,3 +1,4 @@
+import { showRunEvent } from './present-agents';
 import { createInterface } from 'node:readline/promises';
 import type { Context } from '../../commands/command';
 import type { LiveEvent } from '../../commands/events';
@@ -34,7 +35,8 @@ export function liveContext(json: boolean): Pick<Context, 'signal' | 'emit' | 'a
   };
   const emit = (event: LiveEvent): void => {
     end();
-    if (event.type !== 'progress') showChatEvent(event, json);
+    if (event.type === 'run') showRunEvent(event);
+    else if (event.type !== 'progress') showChatEvent(event, json);
     else if (process.stderr.isTTY) {
       const count = event.total ? ` ${event.done ?? 0}/${event.total}` : '';
       process.stderr.write(safeLine(event.text + count).slice(0, (process.stderr.columns || 80) - 1));

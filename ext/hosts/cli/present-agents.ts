@@ -1,3 +1,5 @@
 import type { Presenters } from './present';
 
 export const PRESENTERS: Presenters = {};
+
+export function showRunEvent(_event: unknown): void {}

@@ -94,11 +94,13 @@ export class BoardSession {
   }
 
   private followGit(): void {
-    const { git, store } = this.board;
+    const { git, store, activity } = this.board;
     if (!this.isListening) return;
-    if (!this.followsGit) this.subscriptions.push(git.onChange((state) => this.host.send({ kind: 'git', state })));
+    if (!this.followsGit) this.subscriptions.push(git.onChange((state) => this.host.send({ kind: 'git', state })), activity.listen((message) => this.host.send(message)));
     this.followsGit = true;
     if (git.state) this.host.send({ kind: 'git', state: git.state });
+    this.host.send({ kind: 'activity', state: activity.state });
+    void activity.check();
     void git.check().then(() => store.saveIndex());
   }
 

@@ -64,6 +64,8 @@ export const HOST_REQUESTS: Handlers = {
     return host.openFile(file, Number(line) || 1);
   },
 
+  answer: async ({ key, answer }, { activity }) => activity.answer(key, answer),
+
   findPaths: async ({ text }, { store }) => [...(await store.search(String(text))).keys()],
 
   async openDiff(request, { context }, host) {

@@ -1,3 +1,4 @@
+import { Activity } from './activity';
 import type { Context } from '../../commands/command';
 import { dispatch } from '../../commands/dispatch';
 import { type CommandName, isCommandName, loadCommand } from '../../commands/table';
@@ -9,13 +10,21 @@ import { GitWatcher } from './git-watcher';
 export class OpenBoard {
   readonly store: MarkdownStateManager;
   readonly git: GitWatcher;
+  readonly activity: Activity;
+  readonly context: Context;
   private readonly watcher: Watcher;
 
   constructor(
-    readonly context: Context,
+    context: Context,
     onError: (error: unknown) => void,
   ) {
     this.store = context.store;
+    const activity = new Activity(this.store);
+    this.activity = activity;
+    this.context = Object.assign(context, {
+      ask: activity.ask.bind(activity),
+      background: { signal: activity.signal, emit: activity.emit.bind(activity) },
+    });
     this.watcher = new Watcher(this.store, onError);
     this.git = new GitWatcher(context);
   }
@@ -27,6 +36,7 @@ export class OpenBoard {
     } finally {
       const type = (message as { type?: CommandName } | undefined)?.type;
       const effect = isCommandName(type) ? (await loadCommand(type)).effect : 'read';
+      if (effect !== 'read') await this.activity.check();
       if (effect === 'execute' || effect === 'approve' || type === 'init') await this.git.check({ always: true });
     }
   }
@@ -34,6 +44,7 @@ export class OpenBoard {
   close(): void {
     this.watcher.close();
     this.git.close();
+    this.activity.close();
     this.store.saveIndex();
   }
 }

@@ -1,3 +1,6 @@
+import type { RunEvent, RunState } from '../../model/agents/run';
+import type { Answer, Question } from '../../model/approval';
+import type { Claim } from '../../store/claims';
 import type { LiveEvent } from '../../commands/events';
 import type { Conflicts } from '../../commands/git/resolve';
 import type { ErrorCode } from '../../model/errors';
@@ -51,6 +54,16 @@ export interface GitState extends BranchStatus {
 export const currentTaskPath = (state: GitState | undefined): string | undefined =>
   Object.entries(state?.branches ?? {}).find(([, branch]) => branch.isCurrent)?.[0];
 
+export interface OpenQuestion extends Question {
+  key: number;
+}
+
+export interface ActivityState {
+  runs: RunState[];
+  claims: Claim[];
+  questions: OpenQuestion[];
+}
+
 export type Screen = 'board' | 'plans' | 'sprints' | 'insights' | 'agents';
 
 /** Something that the user asked for outside the page, as from the command palette. */
@@ -67,6 +80,8 @@ export type HostMessage =
   | Reply
   | Intent
   | { kind: 'git'; state: GitState }
+  | { kind: 'activity'; state: ActivityState }
+  | { kind: 'run'; event: RunEvent }
   | { kind: 'records' }
   | { kind: 'event'; id: number; event: LiveEvent }
   | { kind: 'unavailable'; reason: string };
@@ -79,6 +94,7 @@ export type HostRequest =
   | { type: 'openPullRequest'; id: string }
   | { type: 'openWorktree'; id: string }
   | { type: 'switchBoard'; root: string }
+  | { type: 'answer'; key: number; answer: Answer }
   | ChatRequest;
 
 /** `painted` follows change 1, and is what git waits for. */

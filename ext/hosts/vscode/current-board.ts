@@ -1,3 +1,5 @@
+import { aiSettings } from './ai-settings';
+import { copilotBackend } from './copilot-backend';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { BoardError, messageOf } from '../../model/errors';
@@ -38,6 +40,7 @@ export class CurrentBoard implements vscode.Disposable {
   constructor(
     private readonly programFolder: string,
     private readonly log: vscode.LogOutputChannel,
+    private readonly secrets: vscode.SecretStorage,
   ) {}
 
   private wantedFolder(): string {
@@ -60,6 +63,7 @@ export class CurrentBoard implements vscode.Disposable {
         const configured = vscode.workspace.getConfiguration('agentBoard').get<string[]>('repositories') ?? [];
         return [...workspaceFolders().map(({ uri }) => uri.fsPath), ...configured, ...visited];
       },
+      ai: { settings: () => aiSettings(this.secrets), backends: [copilotBackend] },
       warn: (message: string): void => void vscode.window.showWarningMessage(plainText(message)),
     };
     this.opened = new OpenBoard(context, (error) => this.log.error(messageOf(error)));

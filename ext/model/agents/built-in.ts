@@ -35,7 +35,7 @@ export const BUILT_IN_AGENTS: readonly Agent[] = [
     DEFAULT_AGENT,
     'Developer',
     'Writes the code and the tests for a task',
-    ['read', 'write', 'shell', 'fetch', 'mcp', 'showTask', 'searchTasks'],
+    ['read', 'write', 'shell', 'fetch', 'mcp', 'showTask', 'searchTasks', 'remember'],
     `You are a careful software developer working in somebody else's repository.
 
 - Read the code that you will change, and its tests, before you write. Follow the project's conventions and reuse what it has.

@@ -8,6 +8,7 @@ export const TOOL_GROUPS = {
   fetch: ['fetchUrl'],
   mcp: ['mcp'],
   board: ['listTasks', 'showTask', 'searchTasks', 'addTask', 'editTask', 'moveTask'],
+  memory: ['memories', 'remember'],
   planning: [
     'next',
     'listPlans',

@@ -1,0 +1,87 @@
+import type { LiveEvent } from '../../commands/events';
+import type { RunEvent } from '../../model/agents/run';
+import type { Answer, Question } from '../../model/approval';
+import { Claims } from '../../store/claims';
+import type { MarkdownStateManager } from '../../store/markdown-state-manager';
+import { RunStates } from '../../store/run-states';
+import type { ActivityState, OpenQuestion } from './protocol';
+
+/** For runs and claims of other processes. */
+const POLL_MS = 700;
+
+export type ActivityMessage = { kind: 'activity'; state: ActivityState } | { kind: 'run'; event: RunEvent };
+
+/** What is going on around an open board: runs, claims, and the questions that wait for the user. It outlives any page. */
+export class Activity {
+  state: ActivityState = { runs: [], claims: [], questions: [] };
+  private readonly lifetime = new AbortController();
+  private readonly listeners = new Set<(message: ActivityMessage) => void>();
+  private readonly waiting = new Map<OpenQuestion, (answer: Answer) => void>();
+  private timer: NodeJS.Timeout | undefined;
+  private asked = 0;
+
+  constructor(private readonly store: MarkdownStateManager) {}
+
+  get signal(): AbortSignal {
+    return this.lifetime.signal;
+  }
+
+  /** The first listener starts the watching. */
+  listen(listener: (message: ActivityMessage) => void): () => void {
+    this.listeners.add(listener);
+    this.timer ??= setInterval(() => void this.check(), POLL_MS).unref();
+    return () => this.listeners.delete(listener);
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    this.lifetime.abort();
+  }
+
+  private send(message: ActivityMessage): void {
+    for (const listener of this.listeners) listener(message);
+  }
+
+  private update(change: Partial<ActivityState>): void {
+    const state = { ...this.state, ...change };
+    if (Object.entries(change).every(([key, value]) => JSON.stringify(value) === JSON.stringify(this.state[key as keyof ActivityState]))) return;
+    this.state = state;
+    this.send({ kind: 'activity', state });
+  }
+
+  async check(): Promise<void> {
+    const { location } = this.store;
+    const board = await this.store.refresh([]).catch(() => undefined);
+    if (board) this.update({ runs: new RunStates(location).all(), claims: new Claims(location).list(board) });
+  }
+
+  emit(event: LiveEvent): void {
+    if (event.type !== 'run') return;
+    const { runs } = this.state;
+    if (!('state' in event)) this.send({ kind: 'run', event });
+    else this.update({ runs: [...runs.filter(({ id }) => id !== event.id), event.state].sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt)) });
+  }
+
+  async ask(question: Question, signal: AbortSignal = this.signal): Promise<Answer> {
+    signal.throwIfAborted();
+    const open = { ...question, key: ++this.asked };
+    const withdraw = (): void => this.answer(open.key, { decision: 'reject' });
+    signal.addEventListener('abort', withdraw);
+    const answer = await new Promise<Answer>((resolve) => {
+      this.waiting.set(open, resolve);
+      this.update({ questions: [...this.waiting.keys()] });
+    });
+    signal.removeEventListener('abort', withdraw);
+    signal.throwIfAborted();
+    return answer;
+  }
+
+  /** Only a page or a dialog calls this. It is no message of the command table, so no model or script can. */
+  answer(key: number, answer: Answer): void {
+    const question = [...this.waiting.keys()].find((open) => open.key === key);
+    if (!question) return;
+    this.waiting.get(question)?.(answer);
+    this.waiting.delete(question);
+    this.update({ questions: [...this.waiting.keys()] });
+  }
+}

@@ -1,0 +1,54 @@
+import type { BackendId, Message, Usage } from './conversation';
+
+/** `pending` waits for a person to start a stage's agent. `queued` waits for a free place. */
+export type RunPhase = 'pending' | 'queued' | 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
+
+export const isLive = ({ state }: { state: RunPhase }): boolean => state === 'queued' || state === 'running';
+
+/** A task's latest run. */
+export interface RunState {
+  id: string;
+  title: string;
+  agent: string;
+  state: RunPhase;
+  /** What it is doing, or how it ended. */
+  text: string;
+  startedAt: string;
+  /** How many entries its transcript has. */
+  entries: number;
+  backend?: BackendId;
+  model?: string;
+  usage?: Usage;
+  branch?: string;
+  worktree?: string;
+  /** From the board folder. */
+  log?: string;
+  transcript?: string;
+  /** Set once its log is committed. */
+  isSaved?: boolean;
+  /** The branch holds something that an agent wrote and no person saw. It carries over to the next run. */
+  hasUnseenWrites?: boolean;
+  /** The user has seen how it ended. */
+  isDismissed?: boolean;
+}
+
+/** One piece of what the model is sent. */
+export interface ContextPiece {
+  kind: string;
+  path?: string;
+  text: string;
+}
+
+/** One line of a run's transcript. */
+export type RunEntry =
+  | { type: 'context'; pieces: (ContextPiece & { tokens: number })[] }
+  | { type: 'message'; message: Message }
+  | { type: 'notice'; text: string }
+  | { type: 'check'; name: 'setup' | 'verify'; command: string; outcome: 'passed' | 'failed' | 'skipped'; detail: string; output: string };
+
+/** `number` counts a transcript's entries from 1. `text` streams the answer that the next entry will hold whole. */
+export type RunEvent = { type: 'run'; id: string } & (
+  | { state: RunState }
+  | { number: number; entry: RunEntry }
+  | { text: string }
+);
