@@ -120,7 +120,12 @@ const bundles = [
   { ...host, entryPoints: ['ext/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
   {
     ...common,
-    entryPoints: { main: 'webview/main.ts', highlight: 'webview/highlight.ts', browser: 'webview/styles/browser.css', icon: 'media/board.svg' },
+    entryPoints: {
+      main: 'webview/main.ts',
+      highlight: 'webview/highlight.ts',
+      browser: 'webview/styles/browser.css',
+      icon: 'media/board.svg',
+    },
     outdir: 'dist/webview',
     target: 'es2022',
     loader: { '.ttf': 'file', '.svg': 'copy' },

@@ -16,7 +16,10 @@ function installPackages() {
 }
 
 function installTool(name, { debian, conda, npm }) {
-  if (npm) run('npm', ['install', '--no-audit', '--no-fund', '--prefix', join('.tools', name), npm], { shell: process.platform === 'win32' });
+  if (npm)
+    run('npm', ['install', '--no-audit', '--no-fund', '--prefix', join('.tools', name), npm], {
+      shell: process.platform === 'win32',
+    });
   if (debian && findOnPath('apt-get')) {
     const asRoot = (...args) =>
       process.getuid() === 0 ? run('apt-get', args) : run('sudo', ['-n', 'apt-get', ...args]);

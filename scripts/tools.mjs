@@ -16,6 +16,8 @@ export const TOOLS = {
   },
   'code-server': { conda: 'code-server=4.114.0', advice: FROM_CONDA },
   actionlint: { conda: 'actionlint', advice: FROM_CONDA },
+  zsh: { conda: 'zsh', advice: FROM_CONDA },
+  fish: { conda: 'fish', advice: FROM_CONDA },
   claude: { npm: '@anthropic-ai/claude-code@2.1.358', advice: FROM_NPM },
   cline: { npm: 'cline@3.0.76', advice: FROM_NPM },
 };

@@ -1,7 +1,7 @@
-import { floatingApproval } from './agents/approvals';
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
+import { floatingApproval } from './agents/approvals';
 import { columns, dropShelf } from './board/columns';
 import { helpDialog } from './board/help-dialog';
 import { taskList } from './board/list';

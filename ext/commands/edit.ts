@@ -49,8 +49,10 @@ export const edit = defineCommand({
       'edit 1 2 --priority low',
     ],
   },
-  run: ({ id, body, baseBody, check, uncheck, removeCriterion, before, after, ...fields }, context) =>
-    changeTasks(context, 'edit', id, (transaction, tasks) => {
+  async run({ id, body, baseBody, check, uncheck, removeCriterion, before, after, ...typed }, context) {
+    const fields =
+      typed.sprint || typed.plan ? await (await import('./planning/groups')).withKnownGroups(typed, context) : typed;
+    return changeTasks(context, 'edit', id, (transaction, tasks) => {
       for (const task of tasks) {
         if (body !== undefined) editBody(transaction, task, body, baseBody);
         const changes = toTaskEdit(transaction, task, fields);
@@ -62,5 +64,6 @@ export const edit = defineCommand({
       const stage = fields.stage ?? (neighbour && transaction.board.resolve(neighbour).stage);
       if (stage !== undefined) placeTasks(transaction, tasks, transaction.board.resolveStage(stage), { before, after });
       return undefined;
-    }),
+    });
+  },
 });

@@ -13,7 +13,6 @@ const COMMANDS = {
   show: async () => (await import('./show')).show,
   search: async () => (await import('./search')).search,
   add: async () => (await import('./add')).add,
-  addTasks: async () => (await import('./add')).addTasks,
   edit: async () => (await import('./edit')).edit,
   move: async () => (await import('./move')).move,
   archive: async () => (await import('./archive')).archive,
@@ -61,7 +60,6 @@ export const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
 
 /** Subcommands that are typed otherwise than their message, such as `plan auto`. */
 export const COMMAND_WORDS: Readonly<Record<string, CommandName>> = {
-  
   ...CHAT_WORDS,
   ...COACH_WORDS,
   ...EXCHANGE_WORDS,

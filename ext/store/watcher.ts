@@ -1,8 +1,8 @@
-import { yieldToOthers } from './task-index';
 import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { isRecordPath, RECORD_FOLDERS } from '../model/layout';
 import type { MarkdownStateManager } from './markdown-state-manager';
+import { yieldToOthers } from './task-index';
 
 const QUIET_MS = 15;
 const LONGEST_DELAY_MS = 1500;

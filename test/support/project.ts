@@ -1,9 +1,9 @@
-import type { Context } from '../../ext/commands/command';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Context } from '../../ext/commands/command';
 import { dispatch } from '../../ext/commands/dispatch';
 import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
 import { UndoHistory } from '../../ext/store/undo-history';

@@ -28,5 +28,10 @@ writeFiles(home, {
 
 /** Built from nothing, so that no program, login or setting of this machine is reached. */
 export const cleanEnv = {
- // `fetch` refuses port 9 without opening a socket, so no test can reach LM Studio's usual port.
- AGENT_BOARD_BASE_URL: 'http://127.0.0.1:9/v1', PATH: bin, HOME: home, GIT_CONFIG_NOSYSTEM: '1', LANG: 'C.UTF-8' };
+  // `fetch` refuses port 9 without opening a socket, so no test can reach LM Studio's usual port.
+  AGENT_BOARD_BASE_URL: 'http://127.0.0.1:9/v1',
+  PATH: bin,
+  HOME: home,
+  GIT_CONFIG_NOSYSTEM: '1',
+  LANG: 'C.UTF-8',
+};

@@ -1,9 +1,9 @@
-import type { ScriptedModel } from './model';
 import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import type { Frame, Page } from 'playwright-core';
 import { root, toolsFolder } from '../../scripts/tools.mjs';
 import { ADDRESS, launchBrowser, printed } from './browser';
+import type { ScriptedModel } from './model';
 import { cleanEnv, scratchFolder, writeFiles } from './scratch';
 
 export const THEMES = { light: 'Light Modern', dark: 'Dark Modern', contrast: 'Dark High Contrast' };
@@ -60,9 +60,14 @@ class Window {
 }
 
 function packageExtension(cwd: string, vsix: string) {
-  const flags = '--no-dependencies --allow-missing-repository --no-rewrite-relative-links --allow-star-activation --skip-license';
+  const flags =
+    '--no-dependencies --allow-missing-repository --no-rewrite-relative-links --allow-star-activation --skip-license';
   const vsce = join(root, 'node_modules/@vscode/vsce/vsce');
-  execFileSync(process.execPath, [vsce, 'package', ...flags.split(' '), '--out', vsix], { cwd, env: cleanEnv, stdio: 'pipe' });
+  execFileSync(process.execPath, [vsce, 'package', ...flags.split(' '), '--out', vsix], {
+    cwd,
+    env: cleanEnv,
+    stdio: 'pipe',
+  });
   return ['--install-extension', vsix];
 }
 
@@ -70,7 +75,15 @@ function packageExtension(cwd: string, vsix: string) {
  * Packages the extension, installs it in a new profile of code-server, and starts that.
  * A `model` answers as the `lm-studio` backend, and with `asCopilot` as `copilot-lm` and in the Chat view too.
  */
-export async function startVsCode({ model, asCopilot = false, trusts = true }: { model?: ScriptedModel; asCopilot?: boolean; trusts?: boolean } = {}) {
+export async function startVsCode({
+  model,
+  asCopilot = false,
+  trusts = true,
+}: {
+  model?: ScriptedModel;
+  asCopilot?: boolean;
+  trusts?: boolean;
+} = {}) {
   const profile = scratchFolder('vscode');
   const installs = [
     ...packageExtension(root, join(profile, 'agent-board.vsix')),
@@ -92,12 +105,23 @@ export async function startVsCode({ model, asCopilot = false, trusts = true }: {
   ];
   const env = { ...cleanEnv, EXTENSIONS_GALLERY: '{}' };
   const configure = (settings = {}) =>
-    writeFiles(profile, Object.fromEntries(['User', 'Machine'].map((scope) => [`data/${scope}/settings.json`, JSON.stringify({ ...SETTINGS, ...forModel, ...settings })])));
+    writeFiles(
+      profile,
+      Object.fromEntries(
+        ['User', 'Machine'].map((scope) => [
+          `data/${scope}/settings.json`,
+          JSON.stringify({ ...SETTINGS, ...forModel, ...settings }),
+        ]),
+      ),
+    );
   configure();
   execFileSync(node, [...common, ...installs], { env, stdio: 'pipe' });
   const flags =
     '--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-getting-started-override --disable-proxy';
-  const server = spawn(node, [...common, ...flags.split(' '), ...(trusts ? ['--disable-workspace-trust'] : [])], { env, detached: true });
+  const server = spawn(node, [...common, ...flags.split(' '), ...(trusts ? ['--disable-workspace-trust'] : [])], {
+    env,
+    detached: true,
+  });
   const [url, browser] = await Promise.all([printed(server, ADDRESS), launchBrowser()]);
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
 

@@ -17,7 +17,9 @@ const ALL = { write: 'all writes', shell: 'all commands', mcp: 'all MCP calls', 
 
 /** Invisible characters could make one command look like another. */
 const spelledOut = (text: string): string =>
-  text.replaceAll('\r\n', '\n').replace(/[^\P{C}\n\t]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+  text
+    .replaceAll('\r\n', '\n')
+    .replace(/[^\P{C}\n\t]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 
 function approvalCard({ key, kind, title, detail, patch, note }: OpenQuestion): TemplateResult {
   const answer = (decision: Answer['decision']): unknown => {

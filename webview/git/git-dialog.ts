@@ -68,8 +68,7 @@ export class GitDialog extends LiveElement {
 const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed' };
 
 /** A browser has no diff editor. */
-export const patchDialog = (title: string, patch: string): TemplateResult =>
-  dialog(
-    title,
-    html`<pre class="patch" tabindex="0">${patch.split('\n').map((line) => html`<div class=${LINE_KINDS[line[0] ?? ''] ?? ''}>${line || ' '}</div>`)}</pre>`,
-  );
+export const patchView = (patch: string): TemplateResult =>
+  html`<pre class="patch" tabindex="0">${patch.split('\n').map((line) => html`<div class=${LINE_KINDS[line[0] ?? ''] ?? ''}>${line || ' '}</div>`)}</pre>`;
+
+export const patchDialog = (title: string, patch: string): TemplateResult => dialog(title, patchView(patch));

@@ -66,7 +66,9 @@ export async function boardTool(context: Context, name: string): Promise<Tool | 
 /** The file, shell, fetch and board tools that have these names. */
 export async function toolsFor(context: Context, workspace: Workspace, names: ReadonlySet<string>): Promise<Tool[]> {
   const own = [...readTools(workspace), ...writeTools(workspace), commandTool(workspace), fetchTool()];
-  const onBoard = [...TOOL_GROUPS.board, ...TOOL_GROUPS.planning, ...TOOL_GROUPS.memory].filter((name) => names.has(name));
+  const onBoard = [...TOOL_GROUPS.board, ...TOOL_GROUPS.planning, ...TOOL_GROUPS.memory].filter((name) =>
+    names.has(name),
+  );
   const derived = await Promise.all(onBoard.map((name) => boardTool(context, name)));
   return [...own.filter(({ name }) => names.has(name)), ...derived.filter((tool) => tool !== undefined)];
 }

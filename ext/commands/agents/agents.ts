@@ -32,17 +32,44 @@ export const saveAgent = defineCommand({
   async run({ id: ref, prompt, ...fields }, context): Promise<Agent> {
     const old = ref === undefined ? undefined : requireAgent(context.store, ref);
     const id = old?.id ?? slug(fields.name);
-    if (!fields.name.trim() || !id) throw new BoardError('invalid', 'An agent needs a name with a letter or a digit in it.');
-    if (!old && findAgent(readAgents(context.store), id)) throw new BoardError('invalid', `There is already an agent "${id}". Choose another name.`);
-    if (fields.backend && !backendNamed(fields.backend)) throw new BoardError('invalid', unknownBackend(fields.backend));
+    if (!fields.name.trim() || !id)
+      throw new BoardError('invalid', 'An agent needs a name with a letter or a digit in it.');
+    if (!old && findAgent(readAgents(context.store), id))
+      throw new BoardError('invalid', `There is already an agent "${id}". Choose another name.`);
+    if (fields.backend && !backendNamed(fields.backend))
+      throw new BoardError('invalid', unknownBackend(fields.backend));
     // Windows keeps some names for devices.
-    if (/^(con|prn|aux|nul|com\d|lpt\d)$/.test(id)) throw new BoardError('invalid', `"${id}" cannot be a file's name on Windows. Choose another name.`);
+    if (/^(con|prn|aux|nul|com\d|lpt\d)$/.test(id))
+      throw new BoardError('invalid', `"${id}" cannot be a file's name on Windows. Choose another name.`);
     const path = ownFile(old) ?? `agents/${id}.md`;
     const { result } = await change(context, `save agent ${id}`, (transaction) => {
       const body = prompt === undefined || prompt.trim() === old?.prompt ? undefined : `\n${prompt.trim()}\n`;
-      const { name, description = old?.description, backend = old?.backend, model = old?.model, tools = old?.tools ?? undefined } = fields;
-      if (ownFile(old)) transaction.rewrite(path, (text) => editRecord(text, { set: { ...fields, description: fields.description?.trim() || (fields.description === undefined ? undefined : null) }, body }));
-      else transaction.create(path, newRecord({ name, description: description || null, backend: backend ?? null, model: model ?? null, tools }, prompt ?? old?.prompt ?? ''), (text) => text);
+      const {
+        name,
+        description = old?.description,
+        backend = old?.backend,
+        model = old?.model,
+        tools = old?.tools ?? undefined,
+      } = fields;
+      if (ownFile(old))
+        transaction.rewrite(path, (text) =>
+          editRecord(text, {
+            set: {
+              ...fields,
+              description: fields.description?.trim() || (fields.description === undefined ? undefined : null),
+            },
+            body,
+          }),
+        );
+      else
+        transaction.create(
+          path,
+          newRecord(
+            { name, description: description || null, backend: backend ?? null, model: model ?? null, tools },
+            prompt ?? old?.prompt ?? '',
+          ),
+          (text) => text,
+        );
       return transaction.read(path) as string;
     });
     return readAgent(path, result);
@@ -56,7 +83,11 @@ export const deleteAgent = defineCommand({
   async run({ id }, context): Promise<{ id: string }> {
     const agent = findAgent(readAgents(context.store), id) ?? requireAgent(context.store, id);
     const path = ownFile(agent);
-    if (!path) throw new BoardError('invalid', agent.path ? `Remove ${agent.id} from ${agent.path} yourself.` : `${agent.id} is built in, and always there.`);
+    if (!path)
+      throw new BoardError(
+        'invalid',
+        agent.path ? `Remove ${agent.id} from ${agent.path} yourself.` : `${agent.id} is built in, and always there.`,
+      );
     await change(context, `delete agent ${agent.id}`, (transaction) => transaction.write(path, undefined));
     return { id: agent.id };
   },

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import type { GitService } from '../../git/git-service';
-import { pullRequestUrl } from '../../git/hosting';
+import { type PullRequest, pullRequestUrl } from '../../git/hosting';
 import type { Branch } from '../../git/refs';
 import { outline } from '../../model/body';
 import { descriptionRange } from '../../model/body-edit';
@@ -9,13 +9,10 @@ import { BoardError } from '../../model/errors';
 import { readRecord } from '../../model/record';
 import type { Stage } from '../../model/stages';
 import { plural } from '../../model/words';
-import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import type { BoardRepository } from '../../store/versions/board-repository';
 import { type Context, defineCommand, optional, taskRef } from '../command';
-import { placeTasks } from '../placement';
 import { commitBoard } from './commit';
-import { addWorktree } from './start';
-import { doneStage, findTaskInGit, requireBranch, type TaskInGit } from './task-branch';
+import { addWorktree, doneStage, findTaskInGit, moveTask, requireBranch, type TaskInGit } from './task-branch';
 
 export interface Publishing {
   id: string;
@@ -25,16 +22,6 @@ export interface Publishing {
   /** The host's page for a new pull request. */
   url: string | null;
   pushed: boolean;
-}
-
-export function moveTask(store: MarkdownStateManager, id: string, stage: Stage): Promise<string> {
-  return store
-    .change((transaction) => {
-      const task = transaction.board.resolve(id);
-      placeTasks(transaction, [task], stage);
-      return task.path;
-    })
-    .then(({ result }) => result);
 }
 
 async function remoteFor(git: GitService, branch: string): Promise<string | undefined> {
@@ -67,31 +54,39 @@ function pullRequestBody(text: string): string {
     .join('\n\n');
 }
 
-async function publishing({ store }: Context, found: TaskInGit, push: boolean): Promise<Publishing> {
-  const { git, task, base, boardRepository } = found;
-  const { name } = requireBranch(found);
-  const ref = `refs/heads/${name}`;
-  const remote = await remoteFor(git, name);
+export async function publishBranch(
+  git: GitService,
+  request: PullRequest,
+  push: boolean,
+): Promise<Omit<Publishing, 'id'>> {
+  const ref = `refs/heads/${request.branch}`;
+  const remote = await remoteFor(git, request.branch);
   if (push && !remote)
     throw new BoardError(
       'git',
-      'The repository has no remote. Add one with "git remote add origin URL", or merge the task here.',
+      'The repository has no remote. Add one with "git remote add origin URL", or merge the branch here.',
     );
   if (push && remote) await git.run(['push', '--set-upstream', remote, `${ref}:${ref}`]);
 
-  const [onBranch] = (await boardRepository?.textsAt(task.path, [ref])) ?? [];
+  // Either may be the real address, since `insteadOf` both expands short names and redirects to mirrors.
+  const addresses = remote
+    ? await Promise.all([git.ask('remote', 'get-url', remote), git.ask('config', `remote.${remote}.url`)])
+    : [];
+  const url = addresses.map((address) => address && pullRequestUrl(address, request)).find(Boolean);
+  return { branch: request.branch, remote: remote ?? null, url: url ?? null, pushed: push };
+}
+
+async function publishing({ store }: Context, found: TaskInGit, push: boolean): Promise<Publishing> {
+  const { git, task, base, boardRepository } = found;
+  const { name } = requireBranch(found);
+  const [onBranch] = (await boardRepository?.textsAt(task.path, [`refs/heads/${name}`])) ?? [];
   const request = {
     base: base.name,
     branch: name,
     title: `${task.id}: ${task.title}`,
     body: pullRequestBody(onBranch ?? store.readFile(task.path)?.text ?? ''),
   };
-  // Either may be the real address, since `insteadOf` both expands short names and redirects to mirrors.
-  const addresses = remote
-    ? await Promise.all([git.ask('remote', 'get-url', remote), git.ask('config', `remote.${remote}.url`)])
-    : [];
-  const url = addresses.map((address) => address && pullRequestUrl(address, request)).find(Boolean);
-  return { id: task.id, branch: name, remote: remote ?? null, url: url ?? null, pushed: push };
+  return { id: task.id, ...(await publishBranch(git, request, push)) };
 }
 
 /** Runs `work` where the branch is checked out, in a passing worktree if it is nowhere, so that hooks and signing apply. */

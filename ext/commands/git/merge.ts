@@ -10,9 +10,8 @@ import type { BoardRepository } from '../../store/versions/board-repository';
 import { carriedAt, rememberCarried, savedText, withSetAside, writeBoardFile } from '../../store/versions/carried';
 import { type Context, defineCommand, taskRef } from '../command';
 import { commitBoard, commitOrWarn } from './commit';
-import { moveTask } from './finish';
 import { resolveBoard } from './resolve';
-import { doneStage, findTaskInGit, requireBranch, switchArguments, type TaskInGit } from './task-branch';
+import { doneStage, findTaskInGit, moveTask, requireBranch, switchArguments, type TaskInGit } from './task-branch';
 
 /** The task goes to done whichever stage each side had it in. */
 const ignoringStage: Pick = ({ field }) => (field === 'stage' ? 'theirs' : undefined);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
-import { checkedBranch, GitService } from '../../git/git-service';
+import { checkedBranch, type GitService } from '../../git/git-service';
 import { branchNameFor, idInBranch } from '../../model/branch-name';
 import { BoardError } from '../../model/errors';
 import { mergeTask } from '../../model/merge/task';
@@ -14,7 +14,7 @@ import { type Context, defineCommand, optional, taskRef } from '../command';
 import { placeTasks } from '../placement';
 import { toTaskEdit } from '../task-fields';
 import { commitBoard, commitOrWarn } from './commit';
-import { findTaskInGit, stageOfKind, switchArguments, type TaskInGit } from './task-branch';
+import { addWorktree, findTaskInGit, stageOfKind, switchArguments, type TaskInGit } from './task-branch';
 
 export interface Started {
   id: string;
@@ -32,18 +32,6 @@ function worktreeFolder({ git, task }: TaskInGit): string {
   let folder = wanted;
   for (let copy = 2; existsSync(folder); copy++) folder = `${wanted}-${copy}`;
   return folder;
-}
-
-/** Opens the task's branch in a new worktree at `folder`. */
-export async function addWorktree({ git, branch, base }: TaskInGit, name: string, folder: string): Promise<GitService> {
-  if (branch) await git.release(name);
-  const target = !branch
-    ? ['--no-track', '-b', name, folder, base.ref]
-    : branch.remote
-      ? ['--track', '-b', name, folder, branch.ref]
-      : [folder, name];
-  await git.run(['worktree', 'add', ...target]);
-  return GitService.at(folder);
 }
 
 async function switchTo({ git, branch, base }: TaskInGit, name: string): Promise<GitService> {

@@ -12,6 +12,7 @@ import { scanBranches } from '../../store/versions/branch-scan';
 import { taskOfBranch } from '../../store/versions/branch-status';
 import { Workspaces } from '../../store/workspaces';
 import type { Context } from '../command';
+import { placeTasks } from '../placement';
 
 /** A task and the repository that its code goes in. */
 export interface TaskInGit {
@@ -85,3 +86,25 @@ export const switchArguments = ({ name, ref, remote }: Branch): string[] => [
   '--no-overwrite-ignore',
   ...(remote ? ['--create', name, '--track', ref] : [name]),
 ];
+
+/** Opens the task's branch in a new worktree at `folder`. */
+export async function addWorktree({ git, branch, base }: TaskInGit, name: string, folder: string): Promise<GitService> {
+  if (branch) await git.release(name);
+  const target = !branch
+    ? ['--no-track', '-b', name, folder, base.ref]
+    : branch.remote
+      ? ['--track', '-b', name, folder, branch.ref]
+      : [folder, name];
+  await git.run(['worktree', 'add', ...target]);
+  return GitService.at(folder);
+}
+
+export function moveTask(store: MarkdownStateManager, id: string, stage: Stage): Promise<string> {
+  return store
+    .change((transaction) => {
+      const task = transaction.board.resolve(id);
+      placeTasks(transaction, [task], stage);
+      return task.path;
+    })
+    .then(({ result }) => result);
+}

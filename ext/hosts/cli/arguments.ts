@@ -105,6 +105,7 @@ export function parseInvocation(name: string, signature: Signature, args: string
       values[field] = true;
     } else if (value === undefined || isAnotherOption) throw new BoardError('usage', `${token.rawName} needs a value.`);
     else if (type === 'list') values[field] = [...((values[field] as string[]) ?? []), value];
+    else if (type === 'several' && field in values) values[field] = [values[field], value].flat();
     else values[field] = type === 'number' ? Number(value) : value;
   }
 

@@ -1,3 +1,4 @@
+import { COMMAND_WORDS } from '../../commands/table';
 import { COMMON_PARAMETERS, type Parameter, parametersOf, type Signature } from './arguments';
 import { allSubcommands } from './subcommands';
 
@@ -34,16 +35,26 @@ export function commandHelp(name: string, signature: Signature): string {
   return `${signature.summary}.\n\nUsage: agent-board ${usageOf(name, signature)} [options]\n\n${twoColumns(rows)}\n\nExamples:\n${examples}`;
 }
 
+async function commandList(isWanted: (name: string) => boolean): Promise<string> {
+  const wanted = [...(await allSubcommands())].filter(([name]) => isWanted(name));
+  return twoColumns(
+    wanted.map(([name, signature]) => [usageOf(name, signature), signature.summary.split('. ')[0] as string]),
+  );
+}
+
+/** For a word that starts several commands, such as `sprint`. */
+export async function groupHelp(word: string): Promise<string | undefined> {
+  if (!Object.keys(COMMAND_WORDS).some((words) => words.startsWith(`${word} `))) return undefined;
+  const list = await commandList((name) => name.split(' ')[0] === word);
+  return `${list}\n\n"agent-board ${word} COMMAND --help" gives a command's options.`;
+}
+
 export async function generalHelp(): Promise<string> {
-  const rows = [...(await allSubcommands())].map(([name, signature]): [string, string] => [
-    usageOf(name, signature),
-    signature.summary.split('. ')[0] as string,
-  ]);
   return `A kanban board that is a folder of Markdown files.
 
 Usage: agent-board COMMAND [--dir PATH] [--json]
 
-${twoColumns(rows)}
+${await commandList(() => true)}
 
 Examples:
   agent-board init

@@ -1,8 +1,8 @@
-import { showRunEvent } from './present-agents';
 import { createInterface } from 'node:readline/promises';
 import type { Context } from '../../commands/command';
 import type { LiveEvent } from '../../commands/events';
 import type { Answer, Question } from '../../model/approval';
+import { showRunEvent } from './present-agents';
 import { showChatEvent } from './present-chat';
 import { safeLine, tell } from './terminal';
 

@@ -73,6 +73,12 @@ async function run(argv: string[]): Promise<number> {
   }
   if (name === 'merge-driver') return (await import('./merge-driver')).runMergeDriver(args);
   const signature = await findSubcommand(name);
+  const groupHelp =
+    args.some((arg) => arg === '--help' || arg === '-h') && (await (await import('./help')).groupHelp(name));
+  if (groupHelp) {
+    print(groupHelp);
+    return 0;
+  }
   if (!signature) throw await unknownSubcommand(name, args);
   const { dir, json, help, fields } = parseInvocation(name, signature, args);
   if (help) {
@@ -94,9 +100,13 @@ async function run(argv: string[]): Promise<number> {
   const command = isCommandName(message.type) ? await loadCommand(message.type) : undefined;
   const live = command?.isLong && (await import('./live')).liveContext(json === true || name === 'call');
   const context = { store, programFolder: __dirname, warn: tell, isCommandLine: true, ...live };
-  if (name === 'mcp') return (await import('../mcp/serve')).serveMcp(context).then(() => 0);
+  if (name === 'mcp')
+    return (await import('../mcp/serve')).serveMcp({ ...context, isCommandLine: false }).then(() => 0);
+  const canPrompt = !json && isTerminal && process.stdin.isTTY;
+  if (name === 'sprint complete' && fields.moveTo === undefined && canPrompt)
+    Object.assign(message, { moveTo: await (await import('./ask-carry-over')).askCarryOver(fields, context) });
   let result = await dispatch(message, context).finally(live?.end);
-  if (name === 'finish' && !json && isTerminal && process.stdin.isTTY)
+  if (name === 'finish' && canPrompt)
     result = await (await import('./offer-push')).offerPush(result as ResultOf<'finish'>, context);
   const present = json || name === 'call' ? undefined : await presenterFor(message.type as CommandName);
   const { data, note } = present?.(result, store.location, fields) ?? {

@@ -26,7 +26,7 @@ function stateOf(task: Task): string {
   return task.archived ? 'archived' : task.blockedBy.length > 0 ? `blocked by ${task.blockedBy.join(', ')}` : '';
 }
 
-function taskTable(tasks: Task[]): Presentation {
+export function taskTable(tasks: Task[]): Presentation {
   if (tasks.length === 0) return { note: 'No tasks found. Add one with: agent-board add "Title"' };
   return {
     data: table(tasks, [
@@ -82,7 +82,7 @@ function detail(task: TaskDetail, location: BoardLocation): Presentation {
   return { data: parts.filter(Boolean).join('\n\n') };
 }
 
-const changed =
+export const changed =
   (verb: string) =>
   (result: Task | Task[]): Presentation => ({
     data: [result]

@@ -44,7 +44,12 @@ export class Activity {
 
   private update(change: Partial<ActivityState>): void {
     const state = { ...this.state, ...change };
-    if (Object.entries(change).every(([key, value]) => JSON.stringify(value) === JSON.stringify(this.state[key as keyof ActivityState]))) return;
+    if (
+      Object.entries(change).every(
+        ([key, value]) => JSON.stringify(value) === JSON.stringify(this.state[key as keyof ActivityState]),
+      )
+    )
+      return;
     this.state = state;
     this.send({ kind: 'activity', state });
   }
@@ -59,7 +64,12 @@ export class Activity {
     if (event.type !== 'run') return;
     const { runs } = this.state;
     if (!('state' in event)) this.send({ kind: 'run', event });
-    else this.update({ runs: [...runs.filter(({ id }) => id !== event.id), event.state].sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt)) });
+    else
+      this.update({
+        runs: [...runs.filter(({ id }) => id !== event.id), event.state].sort(
+          (a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt),
+        ),
+      });
   }
 
   async ask(question: Question, signal: AbortSignal = this.signal): Promise<Answer> {

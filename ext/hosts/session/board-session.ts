@@ -96,7 +96,11 @@ export class BoardSession {
   private followGit(): void {
     const { git, store, activity } = this.board;
     if (!this.isListening) return;
-    if (!this.followsGit) this.subscriptions.push(git.onChange((state) => this.host.send({ kind: 'git', state })), activity.listen((message) => this.host.send(message)));
+    if (!this.followsGit)
+      this.subscriptions.push(
+        git.onChange((state) => this.host.send({ kind: 'git', state })),
+        activity.listen((message) => this.host.send(message)),
+      );
     this.followsGit = true;
     if (git.state) this.host.send({ kind: 'git', state: git.state });
     this.host.send({ kind: 'activity', state: activity.state });
@@ -107,7 +111,8 @@ export class BoardSession {
   private async answer(message: unknown, extra: Partial<Context>): Promise<unknown> {
     const request = message as HostRequest;
     if (!Object.hasOwn(HOST_REQUESTS, request?.type)) return this.board.run(message, extra);
-    return HOST_REQUESTS[request.type](request as never, this.board, this.host);
+    const handle = HOST_REQUESTS[request.type] as (request: unknown, board: OpenBoard, host: Host) => Promise<unknown>;
+    return handle(request, this.board, this.host);
   }
 
   private infoOf(board: Board): BoardInfo {

@@ -1,9 +1,9 @@
-import { Activity } from './activity';
 import type { Context } from '../../commands/command';
 import { dispatch } from '../../commands/dispatch';
 import { type CommandName, isCommandName, loadCommand } from '../../commands/table';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { Watcher } from '../../store/watcher';
+import { Activity } from './activity';
 import { GitWatcher } from './git-watcher';
 
 /** A board that is kept up to date, for however many pages show it. */
@@ -14,10 +14,7 @@ export class OpenBoard {
   readonly context: Context;
   private readonly watcher: Watcher;
 
-  constructor(
-    context: Context,
-    onError: (error: unknown) => void,
-  ) {
+  constructor(context: Context, onError: (error: unknown) => void) {
     this.store = context.store;
     const activity = new Activity(this.store);
     this.activity = activity;

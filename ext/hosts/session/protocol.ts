@@ -1,11 +1,11 @@
-import type { RunEvent, RunState } from '../../model/agents/run';
-import type { Answer, Question } from '../../model/approval';
-import type { Claim } from '../../store/claims';
 import type { LiveEvent } from '../../commands/events';
 import type { Conflicts } from '../../commands/git/resolve';
+import type { RunEvent, RunState } from '../../model/agents/run';
+import type { Answer, Question } from '../../model/approval';
 import type { ErrorCode } from '../../model/errors';
 import type { Stage } from '../../model/stages';
 import type { Problem, Task } from '../../model/task';
+import type { Claim } from '../../store/claims';
 import type { BranchStatus } from '../../store/versions/branch-status';
 import type { ChatIntent, ChatRequest } from './chat-requests';
 

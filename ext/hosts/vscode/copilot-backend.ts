@@ -1,5 +1,13 @@
 import * as vscode from 'vscode';
-import { type AgentBackend, BackendError, type BackendEvent, type ModelInfo, type ModelRequest, type ModelSession, soundsLikeOverflow } from '../../ai/backend';
+import {
+  type AgentBackend,
+  BackendError,
+  type BackendEvent,
+  type ModelInfo,
+  type ModelRequest,
+  type ModelSession,
+  soundsLikeOverflow,
+} from '../../ai/backend';
 import type { Message } from '../../model/agents/conversation';
 import { messageOf } from '../../model/errors';
 import { fold } from '../../model/words';
@@ -9,16 +17,22 @@ const textPart = (text: string): vscode.LanguageModelTextPart => new vscode.Lang
 
 function toVsCode(message: Message): vscode.LanguageModelChatMessage {
   if (message.role === 'user') return User(message.content);
-  if (message.role === 'tool') return User([new vscode.LanguageModelToolResultPart(message.callId, [textPart(message.content)])]);
-  const calls = (message.calls ?? []).map(({ id, name, arguments: json }) => new vscode.LanguageModelToolCallPart(id, name, JSON.parse(json)));
+  if (message.role === 'tool')
+    return User([new vscode.LanguageModelToolResultPart(message.callId, [textPart(message.content)])]);
+  const calls = (message.calls ?? []).map(
+    ({ id, name, arguments: json }) => new vscode.LanguageModelToolCallPart(id, name, JSON.parse(json)),
+  );
   return Assistant([...(message.content ? [textPart(message.content)] : []), ...calls]);
 }
 
 function failure(error: unknown): BackendError {
   const said = `Copilot failed: ${messageOf(error)}`;
   if ((error as vscode.LanguageModelError).code === 'NoPermissions')
-    return new BackendError('Agent Board may not use Copilot\'s models. Allow it under Accounts, "Manage Language Model Access".');
-  if (/rate.?limit|too many requests|timed? ?out|network|overloaded/i.test(said)) return new BackendError(said, 'passing');
+    return new BackendError(
+      'Agent Board may not use Copilot\'s models. Allow it under Accounts, "Manage Language Model Access".',
+    );
+  if (/rate.?limit|too many requests|timed? ?out|network|overloaded/i.test(said))
+    return new BackendError(said, 'passing');
   return new BackendError(said, soundsLikeOverflow(said) ? 'overflow' : 'lasting');
 }
 
@@ -33,14 +47,25 @@ async function chatModel(wanted: string | undefined): Promise<vscode.LanguageMod
   const models = await chatModels();
   // Copilot's agent files write "GPT-5 (copilot)".
   const key = wanted === undefined ? undefined : fold(wanted.replace(/\(copilot\)$/i, ''));
-  const model = key === undefined ? models[0] : (models.find(({ id }) => id === wanted) ?? models.find(({ name, family }) => [name, family].map(fold).includes(key)));
+  const model =
+    key === undefined
+      ? models[0]
+      : (models.find(({ id }) => id === wanted) ??
+        models.find(({ name, family }) => [name, family].map(fold).includes(key)));
   if (model) return model;
   throw new BackendError(`Copilot has no model "${wanted}". It has ${models.map(({ id }) => id).join(', ')}.`);
 }
 
-const infoOf = ({ id, name, maxInputTokens }: vscode.LanguageModelChat): ModelInfo => ({ id, name, window: maxInputTokens });
+const infoOf = ({ id, name, maxInputTokens }: vscode.LanguageModelChat): ModelInfo => ({
+  id,
+  name,
+  window: maxInputTokens,
+});
 
-async function* step({ model: { id }, system, messages, tools }: ModelRequest, signal: AbortSignal): AsyncIterable<BackendEvent> {
+async function* step(
+  { model: { id }, system, messages, tools }: ModelRequest,
+  signal: AbortSignal,
+): AsyncIterable<BackendEvent> {
   const model = await chatModel(id);
   const cancel = new vscode.CancellationTokenSource();
   // A provider need not end its stream when it is cancelled.
@@ -60,7 +85,8 @@ async function* step({ model: { id }, system, messages, tools }: ModelRequest, s
       if (done) return;
       if (part instanceof vscode.LanguageModelToolCallPart)
         yield { type: 'tool-call', call: { id: part.callId, name: part.name, arguments: JSON.stringify(part.input) } };
-      else yield part instanceof vscode.LanguageModelTextPart ? { type: 'text', text: part.value } : { type: 'working' };
+      else
+        yield part instanceof vscode.LanguageModelTextPart ? { type: 'text', text: part.value } : { type: 'working' };
     }
   } catch (error) {
     throw failure(error);

@@ -1,11 +1,11 @@
-import { aiSettings } from './ai-settings';
-import { copilotBackend } from './copilot-backend';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { BoardError, messageOf } from '../../model/errors';
 import { boardInProject, findBoardFolder, isFolder, realPath } from '../../store/location';
 import { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { OpenBoard } from '../session/open-board';
+import { aiSettings } from './ai-settings';
+import { copilotBackend } from './copilot-backend';
 import { unsavedEditors } from './editors';
 import { plainText } from './plain-text';
 

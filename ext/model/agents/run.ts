@@ -44,7 +44,14 @@ export type RunEntry =
   | { type: 'context'; pieces: (ContextPiece & { tokens: number })[] }
   | { type: 'message'; message: Message }
   | { type: 'notice'; text: string }
-  | { type: 'check'; name: 'setup' | 'verify'; command: string; outcome: 'passed' | 'failed' | 'skipped'; detail: string; output: string };
+  | {
+      type: 'check';
+      name: 'setup' | 'verify';
+      command: string;
+      outcome: 'passed' | 'failed' | 'skipped';
+      detail: string;
+      output: string;
+    };
 
 /** `number` counts a transcript's entries from 1. `text` streams the answer that the next entry will hold whole. */
 export type RunEvent = { type: 'run'; id: string } & (

@@ -14,7 +14,8 @@ async function* deltas(response) {
   for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
     const events = (rest + chunk).split('\n\n');
     rest = events.pop();
-    for (const event of events) if (event.startsWith('data: {')) yield JSON.parse(event.slice(6)).choices[0]?.delta ?? {};
+    for (const event of events)
+      if (event.startsWith('data: {')) yield JSON.parse(event.slice(6)).choices[0]?.delta ?? {};
   }
 }
 
@@ -52,7 +53,8 @@ const provider = {
       if (part?.id) calls.push({ id: part.id, name: part.function.name, json: '' });
       else if (part) calls.at(-1).json += part.function.arguments;
     }
-    for (const { id, name, json } of calls) progress.report(new vscode.LanguageModelToolCallPart(id, name, JSON.parse(json)));
+    for (const { id, name, json } of calls)
+      progress.report(new vscode.LanguageModelToolCallPart(id, name, JSON.parse(json)));
   },
 
   provideTokenCount: async (_, text) => Math.ceil(JSON.stringify(text).length / 4),
