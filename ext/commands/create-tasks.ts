@@ -3,89 +3,144 @@ import { today } from '../model/dates';
 import { BoardError } from '../model/errors';
 import { findCycles, formatPath } from '../model/graph';
 import type { Stage } from '../model/stages';
-import { blankTask, editTask, type TaskEdit } from '../model/task-write';
+import { ARCHIVE } from '../model/task';
+import { newTaskText } from '../model/task-new';
+import { editTask, type TaskEdit } from '../model/task-write';
 import { reserveNumbers } from '../store/id-ledger';
 import type { BoardLocation } from '../store/location';
 import type { Transaction } from '../store/transaction';
 import { makeRoom } from './placement';
 import { type TaskFields, toTaskEdit } from './task-fields';
 
+/** What a task brings along that already had a life elsewhere. Its links may form cycles or lead nowhere. */
+export interface Carried {
+  stage: Stage;
+  created: string | null;
+  archived: boolean;
+  body: string;
+  /** Finished YAML. */
+  ownKeys: string;
+  /** Given only where the id is free and is to be kept. */
+  place?: { id: string; rank: string | null };
+}
+
 export interface Draft extends TaskFields {
   title: string;
-  /** The name by which the other drafts' `dependsOn` and `parent` mean this one. It wins over an id on the board. */
+  /** What `dependsOn` and `parent` of the other new tasks call it. It wins over an id on the board. */
   ref?: string;
-  /** The file to start from, in place of a blank task. */
+  /** The text to start from, in place of a blank task. */
   text?: string;
+  carried?: Carried;
 }
 
-interface Planned {
+export interface Created {
   id: string;
   path: string;
-  draft: Draft;
-  stage: Stage;
-  edit: TaskEdit;
-  dependsOn: Planned[];
-  parent: Planned[];
 }
 
-/** Checks every draft and links them to each other, before any id is used up. */
-function plan(transaction: Transaction, drafts: readonly Draft[]): Planned[] {
-  const { board } = transaction;
-  const refs = new Map<string | null | undefined, number>();
-  for (const [index, { ref }] of drafts.entries()) {
-    if (ref && refs.has(ref)) throw new BoardError('invalid', `Two new tasks are both called "${ref}".`);
-    if (ref) refs.set(ref, index);
-  }
-  const planned = drafts.map((draft): Planned => {
-    const { dependsOn, parent, stage, ref, title } = draft;
+/** Another new task, or the id to write. */
+type Link = Draft | string;
+
+interface Links {
+  dependsOn: Link[];
+  parent: Link[];
+}
+
+/** Says which of several tasks a refusal is about. */
+function mapNamed<T>(tasks: readonly Draft[], work: (task: Draft) => T): T[] {
+  return tasks.map((task) => {
     try {
-      const edit = toTaskEdit(transaction, undefined, {
-        ...draft,
-        dependsOn: dependsOn?.filter((link) => !refs.has(link)),
-        parent: refs.has(parent) ? undefined : parent,
-      });
-      const column = stage === undefined ? (board.settings.stages[0] as Stage) : board.resolveStage(stage);
-      return { id: ref ?? title, path: '', draft, stage: column, edit, dependsOn: [], parent: [] };
+      return work(task);
     } catch (error) {
-      if (!(error instanceof BoardError) || drafts.length === 1) throw error;
-      throw new BoardError(error.code, `"${(ref ?? title).slice(0, 80)}": ${error.message}`);
+      if (!(error instanceof BoardError) || tasks.length === 1) throw error;
+      throw new BoardError(error.code, `"${(task.carried ? task.title : (task.ref ?? task.title)).slice(0, 80)}": ${error.message}`);
     }
   });
-  for (const field of ['dependsOn', 'parent'] as const) {
-    for (const task of planned)
-      task[field] = [...new Set([task.draft[field]].flat())].flatMap((link) => planned[refs.get(link) ?? -1] ?? []);
-    const [cycle] = findCycles(planned, (task) => task[field]);
-    if (cycle) throw new BoardError('cycle', `That would make a cycle: ${formatPath(cycle)}.`);
-  }
-  return planned;
 }
 
-/** Adds tasks to the ends of their stages, in order. They may depend on each other, by `ref`. */
-export async function createTasks(
-  transaction: Transaction,
-  location: BoardLocation,
-  drafts: readonly Draft[],
-): Promise<{ id: string; path: string }[]> {
+function resolveLinks({ board }: Transaction, tasks: readonly Draft[]): Map<Draft, Links> {
+  const byRef = new Map<string, Draft>();
+  for (const task of tasks) {
+    if (!task.ref) continue;
+    if (byRef.has(task.ref)) throw new BoardError('invalid', `Two new tasks are both called "${task.ref}".`);
+    byRef.set(task.ref, task);
+  }
+  const linksOf = ({ carried }: Draft, written: readonly string[]): Link[] => {
+    const refs = written.flatMap((ref) => (byRef.has(ref) || carried ? ref : ref.split(',').map((part) => part.trim())));
+    return [...new Set(refs.filter(Boolean).map((ref) => byRef.get(ref) ?? (carried ? ref : board.resolve(ref).id)))];
+  };
+  const parentRefs = ({ parent }: Draft): string[] => (parent && parent.trim() !== 'none' ? [parent] : []);
+  return new Map(
+    mapNamed(tasks, (task) => [
+      task,
+      { dependsOn: linksOf(task, task.dependsOn ?? []), parent: linksOf(task, parentRefs(task)) },
+    ]),
+  );
+}
+
+function refuseCycles(links: Map<Draft, Links>): void {
+  const fresh = [...links.keys()].filter((task) => !task.carried);
+  for (const kind of ['dependsOn', 'parent'] as const) {
+    const [cycle] = findCycles(fresh, (task) => links.get(task)?.[kind].filter((link) => typeof link !== 'string') ?? []);
+    if (cycle)
+      throw new BoardError('cycle', `That would make a cycle: ${formatPath(cycle.map(({ ref, title }) => ({ id: ref ?? title })))}.`);
+  }
+}
+
+/** Each task goes to the end of its stage, in the order given. */
+function placeAll(transaction: Transaction, tasks: readonly Draft[]): Map<Draft, TaskEdit['set']> {
   const { board, conventions } = transaction;
-  const planned = plan(transaction, drafts);
-  const first = await reserveNumbers(location, board.idSeries, conventions.highestNumber(), drafts.length);
-  const columns = new Map<string, Planned[]>();
-  for (const [index, task] of planned.entries()) {
-    Object.assign(task, conventions.newTask(first + index, task.draft.title));
-    addTo(columns, task.stage.id, task);
+  const stageOf = ({ stage, carried }: Draft): Stage =>
+    carried?.stage ?? (stage === undefined ? (board.settings.stages[0] as Stage) : board.resolveStage(stage));
+  const columns = new Map<string, Draft[]>();
+  for (const task of tasks) addTo(columns, stageOf(task).id, task);
+  const places = new Map<Draft, TaskEdit['set']>();
+  for (const column of columns.values()) {
+    const stage = stageOf(column[0] as Draft);
+    const ranks = makeRoom(transaction, stage, {}, column.length);
+    for (const [index, task] of column.entries())
+      places.set(task, { stage: conventions.stage(stage), rank: ranks[index], ...task.carried?.place });
   }
-  for (const tasks of columns.values()) {
-    const column = (tasks[0] as Planned).stage;
-    const [stage, ranks] = [conventions.stage(column), makeRoom(transaction, column, {}, tasks.length)];
-    for (const [index, { id, path, draft, edit, dependsOn, parent }] of tasks.entries()) {
-      const set = { ...edit.set, id, stage, rank: ranks[index], created: today() };
-      set.parent = parent[0]?.id ?? set.parent;
-      const add = [...(edit.lists?.dependsOn?.add ?? []), ...dependsOn.map((task) => task.id)];
-      const lists = { ...edit.lists, dependsOn: add.length > 0 ? { map: String, add } : undefined };
-      transaction.create(path, draft.text ?? blankTask(conventions.keyFor), (text) =>
-        editTask(text, { ...edit, set, lists }, conventions.keyFor),
-      );
-    }
+  return places;
+}
+
+async function nameAll(transaction: Transaction, location: BoardLocation, tasks: readonly Draft[]): Promise<Map<Draft, Created>> {
+  const { board, conventions } = transaction;
+  const count = tasks.filter((task) => !task.carried?.place).length;
+  let number = await reserveNumbers(location, board.idSeries, conventions.highestNumber(), count);
+  return new Map(
+    tasks.map((task) => {
+      const kept = task.carried?.place?.id;
+      const { id, path } = kept ? { id: kept, path: `${kept}.md` } : conventions.newTask(number++, task.title);
+      return [task, { id, path: (task.carried?.archived ? ARCHIVE : '') + path }];
+    }),
+  );
+}
+
+/** Creates tasks that may depend on, or be subtasks of, each other and the tasks on the board. */
+export async function createTasks(transaction: Transaction, location: BoardLocation, tasks: readonly Draft[]): Promise<Created[]> {
+  const { keyFor } = transaction.conventions;
+  const links = resolveLinks(transaction, tasks);
+  refuseCycles(links);
+  const edits = mapNamed(tasks, (task) => toTaskEdit(transaction, undefined, { ...task, dependsOn: [], parent: undefined }));
+  const places = placeAll(transaction, tasks);
+  // Last, so that a refusal uses up no ids.
+  const names = await nameAll(transaction, location, tasks);
+  const idOf = (link: Link): string => (typeof link === 'string' ? link : (names.get(link) as Created).id);
+
+  for (const [index, task] of tasks.entries()) {
+    const { carried, text: template } = task;
+    const { id, path } = names.get(task) as Created;
+    const { dependsOn, parent } = links.get(task) as Links;
+    const { set, lists, ...rest } = edits[index] as TaskEdit;
+    const edit: TaskEdit = {
+      ...rest,
+      body: carried?.body,
+      set: { ...set, ...places.get(task), id, parent: parent.map(idOf)[0], created: carried ? carried.created : today() },
+      lists: { ...lists, dependsOn: { map: (item) => item, add: dependsOn.map(idOf) } },
+    };
+    if (template === undefined) transaction.create(path, newTaskText(edit, keyFor, carried?.ownKeys));
+    else transaction.create(path, template, (text) => editTask(text, edit, keyFor));
   }
-  return planned.map(({ id, path }) => ({ id, path }));
+  return [...names.values()];
 }

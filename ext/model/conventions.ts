@@ -8,7 +8,7 @@ import { slug } from './words';
 
 /** The keys, spellings and file names that a board already uses, so that what is written fits in. */
 export class Conventions {
-  private readonly keys = new Map<Field, string>();
+  private readonly answers = new Map<string, unknown>();
 
   private readonly hasOtherKeys: boolean;
 
@@ -16,15 +16,28 @@ export class Conventions {
     this.hasOtherKeys = board.files.some((file) => file.keys);
   }
 
+  /** Each question takes a pass over the board, and a batch asks it for every task. */
+  private once<T>(question: string, answer: () => T): T {
+    if (!this.answers.has(question)) this.answers.set(question, answer());
+    return this.answers.get(question) as T;
+  }
+
   readonly keyFor = (field: Field): string => {
+    if (!this.hasOtherKeys) return field;
     const usedFor = (file: TaskFile): string | undefined =>
       file.keys?.[field] ?? (file[field] === undefined ? undefined : field);
-    if (!this.keys.has(field))
-      this.keys.set(field, (this.hasOtherKeys && commonest(this.board.files, usedFor)) || field);
-    return this.keys.get(field) as string;
+    return this.once(`key ${field}`, () => commonest(this.board.files, usedFor) ?? field);
   };
 
   stage(stage: Stage): string {
+    return this.once(`stage ${stage.id}`, () => this.spellStage(stage));
+  }
+
+  priority(priority: Priority): string {
+    return this.once(`priority ${priority}`, () => this.spellPriority(priority));
+  }
+
+  private spellStage(stage: Stage): string {
     const { files, tasks, settings } = this.board;
     const used =
       stage.spelling ?? commonest(files, (file, index) => (tasks[index]?.stage === stage.id ? file.stage : undefined));
@@ -34,7 +47,7 @@ export class Conventions {
       : stage.id;
   }
 
-  priority(priority: Priority): string {
+  private spellPriority(priority: Priority): string {
     const used = commonest(this.board.files, (file) =>
       file.priority && priorityOf(file.priority) === priority ? file.priority : undefined,
     );
@@ -48,7 +61,9 @@ export class Conventions {
 
   /** `@` on a board that writes it before names. */
   personPrefix(): string {
-    return commonest(this.board.files, (file) => file.assignees?.[0]?.startsWith('@')) ? '@' : '';
+    return this.once('person', () =>
+      commonest(this.board.files, (file) => file.assignees?.[0]?.startsWith('@')) ? '@' : '',
+    );
   }
 
   private lastWithKey(prefix: string): TaskFile | undefined {
@@ -57,17 +72,22 @@ export class Conventions {
     return last;
   }
 
-  /** The id and path of a new task, after the pattern of the newest one. */
-  newTask(number: number, title: string): { id: string; path: string } {
-    const { files, idSeries } = this.board;
-    const newest = this.lastWithKey(`${idSeries} `);
-    const id = newest ? withNumber(newest.id, number) : `TASK-${number}`;
-
+  private usualFolder(): string {
+    const { files } = this.board;
     const folderOf = (file: TaskFile): string => file.path.slice(0, file.path.lastIndexOf('/') + 1);
     const isOpenFolder = (folder: string): boolean =>
       !isArchived(folder) && !folder.split('/').some((name) => kindOf(name));
     const folders = files.some((file) => folderOf(file) === '') ? [] : files.map(folderOf);
-    const folder = commonest(folders, (name) => (isOpenFolder(name) ? name : undefined)) ?? '';
+    return commonest(folders, (name) => (isOpenFolder(name) ? name : undefined)) ?? '';
+  }
+
+  /** The id and path of a new task, after the pattern of the newest one. */
+  newTask(number: number, title: string): { id: string; path: string } {
+    const { idSeries } = this.board;
+    const newest = this.once('newest', () => this.lastWithKey(`${idSeries} `));
+    const id = newest ? withNumber(newest.id, number) : `TASK-${number}`;
+
+    const folder = this.once('folder', () => this.usualFolder());
 
     // Other tools find their tasks by the shape of the name. Ours never follows the title.
     const start = newest && idInFileName(newest.path);

@@ -10,6 +10,10 @@ import type { Task } from '../model/task';
 import { editTask, type TaskEdit } from '../model/task-write';
 import { readBoardFile, rename, staysInProject, writeAtomically, writeError } from './files';
 import { type BoardLocation, realPath } from './location';
+import { yieldToOthers } from './task-index';
+
+/** With more changes than this, new files are not flushed one by one, which would take most of the time. */
+const MANY_CHANGES = 200;
 
 /** Undefined text is a file that does not exist. */
 export type FileChange =
@@ -39,6 +43,8 @@ function refusal(path: string, text: string, error: ReadError): BoardError {
 export class Transaction {
   readonly changes: FileChange[] = [];
   readonly conventions: Conventions;
+  /** Called now and then while many files are written. If it throws, they are all taken back. */
+  onProgress?: (done: number, total: number) => void;
   private readonly staged = new Map<string, string | undefined>();
 
   constructor(
@@ -105,8 +111,9 @@ export class Transaction {
     this.write(path, text);
   }
 
-  create(path: string, template: string, fill: (text: string) => string): void {
+  create(path: string, template: string, fill = (text: string): string => text): void {
     if (this.exists(path)) throw new BoardError('io', `${path} is in the way of the new file. Try again.`);
+    this.staged.set(path, undefined);
     this.writeRecord(path, template, fill);
   }
 
@@ -138,7 +145,10 @@ export class Transaction {
       throw new BoardError('stale', `${change.path} changed while it was being edited. Try again.`);
     if (change.after === undefined) rmSync(file);
     else if (this.editors?.textOf(file) !== undefined) await this.editors.save(file, change.after);
-    else writeAtomically(realPath(file), change.after, { isLocked: true });
+    else {
+      const flush = change.before !== undefined || this.changes.length <= MANY_CHANGES;
+      writeAtomically(realPath(file), change.after, { isLocked: true, flush });
+    }
   }
 
   async commit(): Promise<void> {
@@ -146,7 +156,9 @@ export class Transaction {
     try {
       for (const change of this.changes) {
         await this.apply(change);
-        done.push(change);
+        if (done.push(change) % MANY_CHANGES > 0) continue;
+        await yieldToOthers();
+        this.onProgress?.(done.length, this.changes.length);
       }
     } catch (error) {
       for (const change of done.reverse()) await this.apply(reverse(change));
