@@ -1,0 +1,63 @@
+import { parse, type ParseError } from 'jsonc-parser';
+import { BoardError, messageOf } from '../errors';
+import { lineNumber, splitLines } from '../lines';
+import { isBead, readBeads } from './beads';
+import { isGithubIssue, readGithub } from './github';
+import { isData, locate, type Skipped, type Source } from './item';
+import { isOwnExport, readOwnExport } from './own-export';
+import { readPlan } from './plan';
+import { readTaskMaster, taskMasterTags } from './task-master';
+
+function readRecords(values: unknown[], skipped: Skipped[], noun?: string): Source {
+  const records = locate(values, skipped, noun);
+  if (records.some(({ record }) => isBead(record))) return readBeads(records, skipped);
+  if (records.some(({ record }) => isGithubIssue(record))) return readGithub(records, skipped);
+  return readPlan(records, skipped);
+}
+
+function tryParse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function readLines(lines: string[]): Source {
+  const skipped: Skipped[] = [];
+  const values = lines.map((line, index) => {
+    const value = tryParse(line);
+    if (value === undefined && line.trim()) skipped.push({ source: `line ${index + 1}`, reason: 'It is not valid JSON.' });
+    return value;
+  });
+  return readRecords(values, skipped, 'line');
+}
+
+/** Files that people edit by hand come with comments and trailing commas. */
+function parseAsTyped(text: string): unknown {
+  const errors: ParseError[] = [];
+  let value: unknown;
+  try {
+    value = parse(text, errors, { allowTrailingComma: true });
+  } catch (error) {
+    throw new BoardError('invalid', `The JSON cannot be read: ${messageOf(error)}.`);
+  }
+  if (errors[0]) throw new BoardError('invalid', `The JSON is broken at line ${lineNumber(text, errors[0].offset)}.`);
+  return value;
+}
+
+/** One JSON document, or JSON Lines. */
+export function readJsonSource(text: string): Source {
+  let value = tryParse(text);
+  if (value === undefined) {
+    const lines = splitLines(text);
+    if (lines.slice(0, 5).some((line) => line[0] === '{' && isData(tryParse(line)))) return readLines(lines);
+    value = parseAsTyped(text);
+  }
+  if (Array.isArray(value)) return readRecords(value, []);
+  if (!isData(value)) throw new BoardError('invalid', 'The JSON holds no tasks.');
+  if (isOwnExport(value)) return readOwnExport(value);
+  const tags = taskMasterTags(value);
+  if (tags.length > 0) return readTaskMaster(tags);
+  return Array.isArray(value.issues) ? readRecords(value.issues, []) : readRecords([value], []);
+}

@@ -1,0 +1,43 @@
+import type { Board } from '../board';
+import { DEFAULT_STAGE_IDS, findStage, type Stage, stageIdFor, stageNamed } from '../stages';
+import { kindOf } from '../vocabulary';
+import type { Item, Source } from './item';
+
+/** Finds each item's stage on the board, and makes those that the board lacks. */
+export class StageMap {
+  readonly added: Stage[] = [];
+  private readonly known = new Map<string, Stage>();
+
+  constructor(
+    private readonly board: Board,
+    private readonly source: Source,
+  ) {}
+
+  stageOf({ stage: written, stageKind }: Pick<Item, 'stage' | 'stageKind'>): Stage {
+    if (written === undefined) return this.board.settings.stages[0] as Stage;
+    if (!this.known.has(written)) this.known.set(written, this.find(written, stageKind));
+    return this.known.get(written) as Stage;
+  }
+
+  private find(written: string, kind: Item['stageKind']): Stage {
+    const { stages } = this.board;
+    const isOwn = this.source.format === 'agent-board';
+    const usual = { ...stageNamed(isOwn ? written : stageIdFor(written), written), spelling: written };
+    const declared = this.source.stages?.find(({ id }) => id === written);
+    // A board that calls its last stage "Shipped" wants no "Done" beside it.
+    const standIn = !isOwn && DEFAULT_STAGE_IDS.includes(usual.id) ? stages.find((stage) => stage.kind === usual.kind) : undefined;
+    const present = findStage([...stages, ...this.added], written) ?? standIn;
+    if (present) return present;
+    const stage = declared ? { ...declared, limit: isOwn ? declared.limit : null } : { ...usual, kind: (!isOwn && kindOf(written)?.meaning) || (kind ?? usual.kind) };
+    this.added.push(stage);
+    return stage;
+  }
+
+  /** The new stages that `board.yaml` must list, because a task's `stage` would not say all about them. */
+  get toList(): Stage[] {
+    return this.added.filter(({ id, spelling = id, name, kind, limit }) => {
+      const implied = stageNamed(id, spelling);
+      return kind !== implied.kind || name !== implied.name || limit !== null || stageIdFor(spelling) !== id;
+    });
+  }
+}
