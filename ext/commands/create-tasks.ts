@@ -1,7 +1,8 @@
 import { addTo } from '../model/collections';
 import { today } from '../model/dates';
 import { BoardError } from '../model/errors';
-import { findCycles, formatPath } from '../model/graph';
+import { findCycles, formatPath, linkedFirst } from '../model/graph';
+import { numberInSeries } from '../model/ids';
 import type { Stage } from '../model/stages';
 import { ARCHIVE } from '../model/task';
 import { newTaskText } from '../model/task-new';
@@ -15,13 +16,13 @@ import { type TaskFields, toTaskEdit } from './task-fields';
 /** What a task brings along that already had a life elsewhere. Its links may form cycles or lead nowhere. */
 export interface Carried {
   stage: Stage;
-  created: string | null;
+  /** Its place among the new tasks of its stage. */
+  order: number;
   archived: boolean;
-  body: string;
+  /** Written as it is, in place of the draft's fields. An id in it must be free. */
+  edit: TaskEdit;
   /** Finished YAML. */
   ownKeys: string;
-  /** Given only where the id is free and is to be kept. */
-  place?: { id: string; rank: string | null };
 }
 
 export interface Draft extends TaskFields {
@@ -53,7 +54,10 @@ function mapNamed<T>(tasks: readonly Draft[], work: (task: Draft) => T): T[] {
       return work(task);
     } catch (error) {
       if (!(error instanceof BoardError) || tasks.length === 1) throw error;
-      throw new BoardError(error.code, `"${(task.carried ? task.title : (task.ref ?? task.title)).slice(0, 80)}": ${error.message}`);
+      throw new BoardError(
+        error.code,
+        `"${(task.carried ? task.title : (task.ref ?? task.title)).slice(0, 80)}": ${error.message}`,
+      );
     }
   });
 }
@@ -66,7 +70,9 @@ function resolveLinks({ board }: Transaction, tasks: readonly Draft[]): Map<Draf
     byRef.set(task.ref, task);
   }
   const linksOf = ({ carried }: Draft, written: readonly string[]): Link[] => {
-    const refs = written.flatMap((ref) => (byRef.has(ref) || carried ? ref : ref.split(',').map((part) => part.trim())));
+    const refs = written.flatMap((ref) =>
+      byRef.has(ref) || carried ? ref : ref.split(',').map((part) => part.trim()),
+    );
     return [...new Set(refs.filter(Boolean).map((ref) => byRef.get(ref) ?? (carried ? ref : board.resolve(ref).id)))];
   };
   const parentRefs = ({ parent }: Draft): string[] => (parent && parent.trim() !== 'none' ? [parent] : []);
@@ -81,9 +87,15 @@ function resolveLinks({ board }: Transaction, tasks: readonly Draft[]): Map<Draf
 function refuseCycles(links: Map<Draft, Links>): void {
   const fresh = [...links.keys()].filter((task) => !task.carried);
   for (const kind of ['dependsOn', 'parent'] as const) {
-    const [cycle] = findCycles(fresh, (task) => links.get(task)?.[kind].filter((link) => typeof link !== 'string') ?? []);
+    const [cycle] = findCycles(
+      fresh,
+      (task) => links.get(task)?.[kind].filter((link) => typeof link !== 'string') ?? [],
+    );
     if (cycle)
-      throw new BoardError('cycle', `That would make a cycle: ${formatPath(cycle.map(({ ref, title }) => ({ id: ref ?? title })))}.`);
+      throw new BoardError(
+        'cycle',
+        `That would make a cycle: ${formatPath(cycle.map(({ ref, title }) => ({ id: ref ?? title })))}.`,
+      );
   }
 }
 
@@ -93,24 +105,31 @@ function placeAll(transaction: Transaction, tasks: readonly Draft[]): Map<Draft,
   const stageOf = ({ stage, carried }: Draft): Stage =>
     carried?.stage ?? (stage === undefined ? (board.settings.stages[0] as Stage) : board.resolveStage(stage));
   const columns = new Map<string, Draft[]>();
-  for (const task of tasks) addTo(columns, stageOf(task).id, task);
+  mapNamed(tasks, (task) => addTo(columns, stageOf(task).id, task));
   const places = new Map<Draft, TaskEdit['set']>();
   for (const column of columns.values()) {
     const stage = stageOf(column[0] as Draft);
     const ranks = makeRoom(transaction, stage, {}, column.length);
-    for (const [index, task] of column.entries())
-      places.set(task, { stage: conventions.stage(stage), rank: ranks[index], ...task.carried?.place });
+    column.sort((a, b) => (a.carried?.order ?? 0) - (b.carried?.order ?? 0));
+    for (const [index, task] of column.entries()) places.set(task, { stage: conventions.stage(stage), rank: ranks[index] });
   }
   return places;
 }
 
-async function nameAll(transaction: Transaction, location: BoardLocation, tasks: readonly Draft[]): Promise<Map<Draft, Created>> {
-  const { board, conventions } = transaction;
-  const count = tasks.filter((task) => !task.carried?.place).length;
-  let number = await reserveNumbers(location, board.idSeries, conventions.highestNumber(), count);
+async function nameAll(
+  { board, conventions }: Transaction,
+  location: BoardLocation,
+  tasks: readonly Draft[],
+): Promise<Map<Draft, Created>> {
+  const keptId = ({ carried }: Draft): string | undefined => carried?.edit.set?.id ?? undefined;
+  const highest = tasks.reduce(
+    (most, task) => Math.max(most, numberInSeries(keptId(task), board.idSeries)),
+    conventions.highestNumber(),
+  );
+  let number = await reserveNumbers(location, board.idSeries, highest, tasks.filter((task) => !keptId(task)).length);
   return new Map(
     tasks.map((task) => {
-      const kept = task.carried?.place?.id;
+      const kept = keptId(task);
       const { id, path } = kept ? { id: kept, path: `${kept}.md` } : conventions.newTask(number++, task.title);
       return [task, { id, path: (task.carried?.archived ? ARCHIVE : '') + path }];
     }),
@@ -118,29 +137,40 @@ async function nameAll(transaction: Transaction, location: BoardLocation, tasks:
 }
 
 /** Creates tasks that may depend on, or be subtasks of, each other and the tasks on the board. */
-export async function createTasks(transaction: Transaction, location: BoardLocation, tasks: readonly Draft[]): Promise<Created[]> {
+export async function createTasks(
+  transaction: Transaction,
+  location: BoardLocation,
+  tasks: readonly Draft[],
+): Promise<Created[]> {
   const { keyFor } = transaction.conventions;
   const links = resolveLinks(transaction, tasks);
   refuseCycles(links);
-  const edits = mapNamed(tasks, (task) => toTaskEdit(transaction, undefined, { ...task, dependsOn: [], parent: undefined }));
+  const edits = mapNamed(
+    tasks,
+    (task) => task.carried?.edit ?? toTaskEdit(transaction, undefined, { ...task, dependsOn: [], parent: undefined }),
+  );
   const places = placeAll(transaction, tasks);
   // Last, so that a refusal uses up no ids.
   const names = await nameAll(transaction, location, tasks);
   const idOf = (link: Link): string => (typeof link === 'string' ? link : (names.get(link) as Created).id);
 
+  const texts = new Map<Draft, string>();
+  const linked = (task: Draft): Draft[] => Object.values(links.get(task) as Links).flat().filter((link) => typeof link !== 'string');
   for (const [index, task] of tasks.entries()) {
-    const { carried, text: template } = task;
-    const { id, path } = names.get(task) as Created;
+    const { id } = names.get(task) as Created;
     const { dependsOn, parent } = links.get(task) as Links;
     const { set, lists, ...rest } = edits[index] as TaskEdit;
     const edit: TaskEdit = {
       ...rest,
-      body: carried?.body,
-      set: { ...set, ...places.get(task), id, parent: parent.map(idOf)[0], created: carried ? carried.created : today() },
-      lists: { ...lists, dependsOn: { map: (item) => item, add: dependsOn.map(idOf) } },
+      set: { created: today(), ...places.get(task), ...set, id, parent: parent.map(idOf)[0] },
+      lists: { ...lists, dependsOn: { map: String, add: dependsOn.map(idOf) } },
     };
-    if (template === undefined) transaction.create(path, newTaskText(edit, keyFor, carried?.ownKeys));
-    else transaction.create(path, template, (text) => editTask(text, edit, keyFor));
+    texts.set(task, task.text === undefined ? newTaskText(edit, keyFor, task.carried?.ownKeys) : editTask(task.text, edit, keyFor));
+  }
+  // If the process is killed halfway, the tasks that were written lack none that they link to.
+  for (const [index, task] of linkedFirst(tasks, linked).entries()) {
+    transaction.create((names.get(task) as Created).path, texts.get(task) as string);
+    await transaction.advance('Preparing', index + 1, tasks.length);
   }
   return [...names.values()];
 }

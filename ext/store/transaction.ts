@@ -43,8 +43,8 @@ function refusal(path: string, text: string, error: ReadError): BoardError {
 export class Transaction {
   readonly changes: FileChange[] = [];
   readonly conventions: Conventions;
-  /** Called now and then while many files are written. If it throws, they are all taken back. */
-  onProgress?: (done: number, total: number) => void;
+  /** Called now and then during a change to many files. If it throws, they are all taken back. */
+  onProgress?: (text: string, done: number, total: number) => void;
   private readonly staged = new Map<string, string | undefined>();
 
   constructor(
@@ -127,6 +127,13 @@ export class Transaction {
     this.rewrite(task.path, (text) => editTask(text, edit, this.conventions.keyFor));
   }
 
+  /** Lets the lock's heartbeat and the user's Cancel through during a long loop. */
+  async advance(text: string, done: number, total: number): Promise<void> {
+    if (done % MANY_CHANGES > 0) return;
+    await yieldToOthers();
+    this.onProgress?.(text, done, total);
+  }
+
   private async apply(change: FileChange): Promise<void> {
     const file = this.location.absolute(change.path);
     if (!staysInProject(this.location, file))
@@ -156,9 +163,7 @@ export class Transaction {
     try {
       for (const change of this.changes) {
         await this.apply(change);
-        if (done.push(change) % MANY_CHANGES > 0) continue;
-        await yieldToOthers();
-        this.onProgress?.(done.length, this.changes.length);
+        await this.advance('Writing', done.push(change), this.changes.length);
       }
     } catch (error) {
       for (const change of done.reverse()) await this.apply(reverse(change));

@@ -8,7 +8,9 @@ import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
 import { Project, taskText } from '../support/project';
 
 const create = (project: Project, tasks) =>
-  new MarkdownStateManager(project.folder).change((transaction) => createTasks(transaction, new BoardLocation(project.folder), tasks));
+  new MarkdownStateManager(project.folder).change((transaction) =>
+    createTasks(transaction, new BoardLocation(project.folder), tasks),
+  );
 
 test('new tasks link to each other, forwards too, and to the board', async () => {
   const project = new Project({ 'TASK-1.md': taskText('title: Old\nrank: a0') });
@@ -50,6 +52,5 @@ test('a new task is what editing a blank one gives', () => {
       };
       expect(newTaskText(edit, (field) => field)).toBe(editTask(blankTask(), edit));
     }),
-
   );
 });

@@ -21,7 +21,11 @@ function toItem({ where, record }: Located): Item {
     else if (kind === 'parent-child' && (item.parent ?? target) === target) item.parent = target;
     else otherLinks.push(`${kind} ${target}`);
   }
-  return { ...item, stage: item.stage === 'hooked' ? 'in-progress' : item.stage, extra: { ...item.extra, owner, links: otherLinks } };
+  return {
+    ...item,
+    stage: item.stage === 'hooked' ? 'in-progress' : item.stage,
+    extra: { ...item.extra, owner, links: otherLinks },
+  };
 }
 
 export function readBeads(records: Located[], skipped: Skipped[]): Source {

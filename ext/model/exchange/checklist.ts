@@ -29,7 +29,10 @@ function notesAt(text: string, start: number, limit: number): string {
   while (end < limit && /^(\s|$)/.test(text.slice(end, lineEnd(text, end)))) end = nextLineStart(text, end);
   const notes = text.slice(start, Math.min(end, limit));
   const indent = /^[ \t]+(?=\S)/m.exec(notes)?.[0] ?? '';
-  return splitLines(notes).map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line)).join('').trim();
+  return splitLines(notes)
+    .map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line))
+    .join('')
+    .trim();
 }
 
 const widthOf = (indent: string): number => indent.replaceAll('\t', '    ').length;
@@ -59,8 +62,13 @@ export function readChecklist(text: string): Source {
       continue;
     }
     // The first heading of a TODO.md is its title, whatever it says.
-    const names = headings.filter(({ level, title }) => level > 1 || kindOf(title)).map(({ title }) => title.replace(/\s*[✓✔:]$/, ''));
-    const item = itemFrom(`line ${number}`, fieldsOf(oneLine(text.slice(line.start + marks.length, itemEnd(text, line)))));
+    const names = headings
+      .filter(({ level, title }) => level > 1 || kindOf(title))
+      .map(({ title }) => title.replace(/\s*[✓✔:]$/, ''));
+    const item = itemFrom(
+      `line ${number}`,
+      fieldsOf(oneLine(text.slice(line.start + marks.length, itemEnd(text, line)))),
+    );
     const column = names.findLast((name) => kindOf(name));
     const isFinishedColumn = kindOf(column ?? '')?.meaning === 'cancelled';
     item.stage = isFinishedColumn ? column : (STAGE_BY_MARK[box?.toLowerCase() ?? ''] ?? column);
@@ -75,6 +83,10 @@ export function readChecklist(text: string): Source {
     open.push(entry);
   }
   for (const [index, { item, line }] of found.entries())
-    item.description = notesAt(text, nextLineStart(text, itemEnd(text, line)), found[index + 1]?.line.start ?? text.length);
+    item.description = notesAt(
+      text,
+      nextLineStart(text, itemEnd(text, line)),
+      found[index + 1]?.line.start ?? text.length,
+    );
   return { format: 'checklist', items: found.map(({ item }) => item), skipped };
 }

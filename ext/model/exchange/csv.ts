@@ -28,7 +28,10 @@ function findHeader(text: string): { delimiter: string; index: number } {
     }
   }
   if (best.known > 0) return best;
-  throw new BoardError('invalid', 'No column is named Title, Summary, Name or Task. Give the column of titles such a name.');
+  throw new BoardError(
+    'invalid',
+    'No column is named Title, Summary, Name or Task. Give the column of titles such a name.',
+  );
 }
 
 function formatOf(header: string[]): Format {
@@ -55,7 +58,11 @@ function fromLinear(item: Item): Item {
   return { ...item, sprint: item.sprint ?? (number === undefined ? undefined : `Cycle ${number}`) };
 }
 
-const REFINE: Partial<Record<Format, (item: Item) => Item>> = { 'agent-board': fromOwnRow, jira: fromJira, linear: fromLinear };
+const REFINE: Partial<Record<Format, (item: Item) => Item>> = {
+  'agent-board': fromOwnRow,
+  jira: fromJira,
+  linear: fromLinear,
+};
 
 export function readCsv(text: string): Source {
   const { delimiter, index: headerIndex } = findHeader(text);
@@ -74,8 +81,19 @@ export function readCsv(text: string): Source {
     if (index <= headerIndex || repeatsHeader) continue;
     const where = `row ${index + 1}`;
     if (row.slice(header.length).some(isFilled))
-      source.skipped.push({ source: where, reason: `It has more cells than the header. Put quotes around a value that holds "${delimiter}".` });
-    else source.items.push(refine(itemFrom(where, row.map((cell, column) => [header[column] ?? '', fromCell(cell)]))));
+      source.skipped.push({
+        source: where,
+        reason: `It has more cells than the header. Put quotes around a value that holds "${delimiter}".`,
+      });
+    else
+      source.items.push(
+        refine(
+          itemFrom(
+            where,
+            row.map((cell, column) => [header[column] ?? '', fromCell(cell)]),
+          ),
+        ),
+      );
   }
   return source;
 }

@@ -65,7 +65,10 @@ function namesIn(value: unknown, separators?: RegExp): string[] {
     }
   }
   const parts = typeof value === 'string' && separators ? value.split(separators) : listOf(value);
-  return parts.flatMap((part) => textIn(part) ?? []).filter((name) => Array.isArray(value) || !isNothing(name)).map(oneLine);
+  return parts
+    .flatMap((part) => textIn(part) ?? [])
+    .filter((name) => Array.isArray(value) || !isNothing(name))
+    .map(oneLine);
 }
 
 function criteriaIn(value: unknown): Criterion[] {
@@ -80,7 +83,8 @@ function criteriaIn(value: unknown): Criterion[] {
 
 function addToList(item: Item, name: Name, value: unknown): void {
   if (name === 'criteria') item.criteria = item.criteria.concat(criteriaIn(value));
-  else if (name === 'assignees' || name === 'labels') item[name] = item[name].concat(namesIn(value, /[,;\n]|\s(?=[@#])/));
+  else if (name === 'assignees' || name === 'labels')
+    item[name] = item[name].concat(namesIn(value, /[,;\n]|\s(?=[@#])/));
   else if (name === 'dependsOn' || name === 'blocks') item[name] = item[name].concat(namesIn(value));
 }
 
@@ -89,12 +93,23 @@ function setSingle(item: Item, name: Name, value: unknown, text: string): void {
   else if (name === 'archived') item.archived = isYes(text);
   else if (name === 'stageKind') item.stageKind = STAGE_KINDS.find((kind) => kind === text) ?? kindOf(text)?.meaning;
   else if (name === 'done') item.stage = isYes(text) ? 'done' : 'todo';
-  else if (name === 'title' || name === 'id' || name === 'stage' || !isNothing(text)) Object.assign(item, { [name]: oneLine(text) });
+  else if (name === 'title' || name === 'id' || name === 'stage' || !isNothing(text))
+    Object.assign(item, { [name]: oneLine(text) });
 }
 
 /** Maps a record's keys or a row's columns to fields. A name may come twice, as Jira's columns do. */
 export function itemFrom(where: string, entries: Iterable<readonly [string, unknown]>): Item {
-  const item: Item = { where, aliases: [], title: '', assignees: [], labels: [], dependsOn: [], blocks: [], criteria: [], extra: {} };
+  const item: Item = {
+    where,
+    aliases: [],
+    title: '',
+    assignees: [],
+    labels: [],
+    dependsOn: [],
+    blocks: [],
+    criteria: [],
+    extra: {},
+  };
   const singles: { key: string; value: unknown; text: string; name: Name; place: number }[] = [];
   const left = new Map<string, unknown[]>();
   for (const [key, value] of entries) {

@@ -8,7 +8,7 @@ export const isGithubIssue = (record: Data): boolean =>
 /** The address where there is one, since a link may lead to another repository's issue of the same number. */
 function linksIn(value: unknown, byUrl: boolean): string[] {
   return listOf(isData(value) && 'nodes' in value ? value.nodes : value).flatMap(
-    (issue) => textIn(isData(issue) ? ((byUrl && issue.url) || issue.number) : issue) ?? [],
+    (issue) => textIn(isData(issue) ? (byUrl && issue.url) || issue.number : issue) ?? [],
   );
 }
 
@@ -17,7 +17,20 @@ const priorityIn = (label: string): string | undefined =>
   priorityOf(/^(?:prio(?:rity)?\W+|(?=p\d$))(.+)|^(\w+)\W+priority$/i.exec(label)?.slice(1).join('') ?? '');
 
 function toItem({ where, record }: Located): Item {
-  const { id, blockedBy, blocking, parent, subIssues, subIssuesSummary, closed, author, user, milestone, issueType, ...fields } = record;
+  const {
+    id,
+    blockedBy,
+    blocking,
+    parent,
+    subIssues,
+    subIssuesSummary,
+    closed,
+    author,
+    user,
+    milestone,
+    issueType,
+    ...fields
+  } = record;
   const item = itemFrom(where, Object.entries(fields));
   const url = textIn(record.html_url ?? record.url);
   const byUrl = url !== undefined;

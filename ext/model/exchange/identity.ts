@@ -60,15 +60,25 @@ export function findImported(source: Source, board: Board, origins: ReadonlyMap<
   const match = (known: Known[], hasUniqueIds: boolean): void => {
     const among = (keyOf: (origin: Origin) => string | undefined): [Item, Task][] => {
       const used = new Set(found.values());
-      return pair(all.filter(([item]) => !found.has(item)), known.filter(([task]) => !used.has(task)), keyOf);
+      return pair(
+        all.filter(([item]) => !found.has(item)),
+        known.filter(([task]) => !used.has(task)),
+        keyOf,
+      );
     };
     const same = among(({ id, hash, url }) => url ?? `${id && idKey(id)} ${hash}`);
     for (const [item, task] of same) found.set(item, task);
     const renamed = among(({ id, url }) => url ?? (id && idKey(id)));
     if (hasUniqueIds || same.length >= renamed.length) for (const [item, task] of renamed) found.set(item, task);
   };
-  match([...origins].filter(([, { from }]) => from === source.format), FORMATS[source.format].uniqueIds);
+  match(
+    [...origins].filter(([, { from }]) => from === source.format),
+    FORMATS[source.format].uniqueIds,
+  );
   if (source.format === 'agent-board' || source.format === 'markdown')
-    match(board.tasks.map((task) => [task, { from: '', id: task.id, hash: hashOf(task.title) }]), false);
+    match(
+      board.tasks.map((task) => [task, { from: '', id: task.id, hash: hashOf(task.title) }]),
+      false,
+    );
   return found;
 }

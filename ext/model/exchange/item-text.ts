@@ -25,7 +25,9 @@ function paragraphOf(value: unknown): string {
 }
 
 function headingFor(key: string): string {
-  const words = oneLine(key).replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replaceAll('_', ' ');
+  const words = oneLine(key)
+    .replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+    .replaceAll('_', ' ');
   return `## ${words.charAt(0).toUpperCase()}${words.slice(1)}`;
 }
 

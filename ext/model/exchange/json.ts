@@ -1,4 +1,4 @@
-import { parse, type ParseError } from 'jsonc-parser';
+import { type ParseError, parse } from 'jsonc-parser';
 import { BoardError, messageOf } from '../errors';
 import { lineNumber, splitLines } from '../lines';
 import { isBead, readBeads } from './beads';
@@ -27,7 +27,8 @@ function readLines(lines: string[]): Source {
   const skipped: Skipped[] = [];
   const values = lines.map((line, index) => {
     const value = tryParse(line);
-    if (value === undefined && line.trim()) skipped.push({ source: `line ${index + 1}`, reason: 'It is not valid JSON.' });
+    if (value === undefined && line.trim())
+      skipped.push({ source: `line ${index + 1}`, reason: 'It is not valid JSON.' });
     return value;
   });
   return readRecords(values, skipped, 'line');

@@ -35,7 +35,10 @@ export function linkItems({ items, format }: Source, onBoard: (name: string) => 
       const whole = typeof link === 'string' ? find(link) : present.has(link) ? link : undefined;
       if (whole) return [whole];
       const name = typeof link === 'string' ? link : (link.id ?? link.where);
-      const parts = name.split(/[,;|]/).map((part) => part.trim()).filter(Boolean);
+      const parts = name
+        .split(/[,;|]/)
+        .map((part) => part.trim())
+        .filter(Boolean);
       const words = name.split(/\s+/);
       if (parts.length > 1) return parts.flatMap((part) => follow(field, part));
       if (words.length > 1 && words.every(find)) return words.flatMap((word) => follow(field, word));

@@ -1,5 +1,5 @@
 import { BoardError } from '../errors';
-import { FORMAT_VERSION } from '../settings';
+import { FORMAT_VERSION, SETTINGS_FILE } from '../settings';
 import { type Stage, stageNamed } from '../stages';
 import type { Task } from '../task';
 import { STAGE_KINDS } from '../vocabulary';
@@ -26,9 +26,14 @@ export interface BoardExport {
 /** What follows from the other fields. */
 const DERIVED = ['blockedBy', 'path', 'problems', 'ready', 'criteriaProgress', 'subtaskProgress'];
 
-/** The settings and records that travel with a board. `mcp.json` may hold keys, and `local/` is private. */
-export const isExportedFile = (path: string): boolean =>
-  /^(board\.yaml|(plans|sprints|memory|templates|agents|sessions)(\/[^./\\:\0][^/\\:\0]*)+\.md)$/.test(path);
+/** What travels with a board. `mcp.json` may hold keys, and `local/` is private. */
+export const RECORDS_EXPORTED = ['plans', 'sprints', 'memory', 'templates', 'agents', 'sessions'];
+
+export function isExportedFile(path: string): boolean {
+  const [folder = '', ...names] = path.split('/');
+  const isRecord = RECORDS_EXPORTED.includes(folder) && path.endsWith('.md') && names.every((name) => /^[^.\\:\0][^\\:\0]*$/.test(name));
+  return isRecord || path === SETTINGS_FILE;
+}
 
 export const isOwnExport = (file: Data): boolean => file.format === 'agent-board';
 
@@ -51,18 +56,39 @@ export function readOwnExport(file: Data): Source {
   if (Number(file.version) > FORMAT_VERSION)
     throw new BoardError('invalid', 'This export is from a later version of Agent Board. Update, then import it.');
   const skipped: Skipped[] = [];
-  const items = locate(listOf(file.tasks), skipped, 'task').flatMap(({ where, record: { body, extra, unreadable, ...fields } }) => {
-    if (unreadable) {
-      skipped.push({ source: textIn(fields.path) ?? where, reason: 'Its file could not be read when it was exported.' });
-      return [];
-    }
-    const item = itemFrom(where, Object.entries(fields).filter(([key]) => !DERIVED.includes(key)));
-    return { ...item, body: typeof body === 'string' ? body : undefined, extra: { ...(isData(extra) && extra), ...item.extra } };
-  });
+  const items = locate(listOf(file.tasks), skipped, 'task').flatMap(
+    ({ where, record: { body, extra, unreadable, ...fields } }) => {
+      if (unreadable) {
+        skipped.push({
+          source: textIn(fields.path) ?? where,
+          reason: 'Its file could not be read when it was exported.',
+        });
+        return [];
+      }
+      const item = itemFrom(
+        where,
+        Object.entries(fields).filter(([key]) => !DERIVED.includes(key)),
+      );
+      return {
+        ...item,
+        body: typeof body === 'string' ? body : undefined,
+        extra: { ...(isData(extra) && extra), ...item.extra },
+      };
+    },
+  );
   const files = Object.entries(isData(file.files) ? file.files : {}).flatMap(([path, text]) => {
     if (typeof text === 'string' && isExportedFile(path)) return [[path, text]];
     skipped.push({ source: path, reason: 'It is not one of the files of a board.' });
     return [];
   });
-  return { format: 'agent-board', items, skipped, stages: listOf(file.stages).flatMap(stageIn), files: Object.fromEntries(files) };
+  return {
+    format: 'agent-board',
+    items,
+    skipped,
+    stages: listOf(file.stages).flatMap(stageIn),
+    files: Object.fromEntries(files),
+  };
 }
+
+export const columnsOf = ({ stages, tasks }: BoardExport): { name: string; tasks: ExportedTask[] }[] =>
+  stages.map(({ id, name }) => ({ name, tasks: tasks.filter((task) => task.stage === id && !task.archived) }));

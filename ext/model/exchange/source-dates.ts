@@ -5,6 +5,14 @@ import { type Item, nameOf } from './item';
 export const DATE_ORDERS = ['dmy', 'mdy'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
+export type ReadDate = (item: Item, text: string) => string | undefined;
+
+export class AmbiguousDate extends BoardError {
+  constructor(item: Item, readonly text: string) {
+    super('ambiguous', `${nameOf(item)}: the date "${text}" is ambiguous. Import with --date-order dmy (day first) or mdy (month first).`);
+  }
+}
+
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})(?!\d)/;
 const DAY_MS = 86_400_000;
 
@@ -26,16 +34,13 @@ function orderShown(texts: string[]): DateOrder | undefined {
 }
 
 /** Reads the dates of one source. It gives undefined for text that is no date, and refuses to guess between two. */
-export function dateReader(items: Item[], given?: DateOrder): (item: Item, text: string) => string | undefined {
+export function dateReader(items: Item[], given?: DateOrder): ReadDate {
   const order = given ?? orderShown(items.flatMap(({ created = '', due = '' }) => [created, due]));
   return (item, text) => {
     const written = spelledOut(text);
     const reading = readDate(order ? written.replace(YEAR_LAST, order === 'dmy' ? '$3-$2-$1' : '$3-$1-$2') : written);
     if ('date' in reading) return reading.date;
     if (reading.code === 'invalid-date') return undefined;
-    throw new BoardError(
-      'ambiguous',
-      `${nameOf(item)}: the date "${text}" is ambiguous. Import with --date-order dmy (day first) or mdy (month first).`,
-    );
+    throw new AmbiguousDate(item, text);
   };
 }

@@ -25,10 +25,13 @@ export class StageMap {
     const usual = { ...stageNamed(isOwn ? written : stageIdFor(written), written), spelling: written };
     const declared = this.source.stages?.find(({ id }) => id === written);
     // A board that calls its last stage "Shipped" wants no "Done" beside it.
-    const standIn = !isOwn && DEFAULT_STAGE_IDS.includes(usual.id) ? stages.find((stage) => stage.kind === usual.kind) : undefined;
+    const standIn =
+      !isOwn && DEFAULT_STAGE_IDS.includes(usual.id) ? stages.find((stage) => stage.kind === usual.kind) : undefined;
     const present = findStage([...stages, ...this.added], written) ?? standIn;
     if (present) return present;
-    const stage = declared ? { ...declared, limit: isOwn ? declared.limit : null } : { ...usual, kind: (!isOwn && kindOf(written)?.meaning) || (kind ?? usual.kind) };
+    const stage = declared
+      ? { ...declared, limit: isOwn ? declared.limit : null }
+      : { ...usual, kind: (!isOwn && kindOf(written)?.meaning) || (kind ?? usual.kind) };
     this.added.push(stage);
     return stage;
   }

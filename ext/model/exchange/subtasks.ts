@@ -12,9 +12,16 @@ export function withSubtasks(records: Located[], skipped: Skipped[], parent?: It
   if (depth > LIMITS.yamlDepth) throw new BoardError('invalid', `Subtasks are nested over ${LIMITS.yamlDepth} deep.`);
   return records.flatMap(({ where, record }) => {
     const entries = Object.entries(record);
-    const item = itemFrom(where, entries.filter((entry) => !holdsSubtasks(entry)));
+    const item = itemFrom(
+      where,
+      entries.filter((entry) => !holdsSubtasks(entry)),
+    );
     if (parent) item.parent = parent;
-    const children = locate(entries.filter(holdsSubtasks).flatMap(([, list]) => list), skipped, `${where}, subtask`);
+    const children = locate(
+      entries.filter(holdsSubtasks).flatMap(([, list]) => list),
+      skipped,
+      `${where}, subtask`,
+    );
     return children.length > 0 ? [item, ...withSubtasks(children, skipped, item, depth + 1)] : item;
   });
 }

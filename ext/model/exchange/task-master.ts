@@ -8,7 +8,10 @@ type Tag = [name: string, tasks: unknown[]];
 /** `{TAG: {tasks}}`, or `{tasks}` from before there were tags. A plan has that shape too, with other keys. */
 export function taskMasterTags(file: Data): Tag[] {
   const isItsTask = (task: unknown): boolean =>
-    isData(task) && 'id' in task && !('dependsOn' in task) && ('testStrategy' in task || 'dependencies' in task || 'subtasks' in task);
+    isData(task) &&
+    'id' in task &&
+    !('dependsOn' in task) &&
+    ('testStrategy' in task || 'dependencies' in task || 'subtasks' in task);
   const tagged = Object.entries(file).flatMap(([name, value]): Tag[] =>
     isData(value) && Array.isArray(value.tasks) && name !== 'plan' && name !== 'proposal' ? [[name, value.tasks]] : [],
   );

@@ -23,11 +23,14 @@ export function formatFlow(value: unknown, depth = 0): string {
   if (typeof value !== 'object' || value === null) return String(value ?? null);
   if (depth > LIMITS.yamlDepth / 2) return formatFlow(JSON.stringify(value), depth);
   if (Array.isArray(value)) return `[${value.map((item) => formatFlow(item, depth + 1)).join(', ')}]`;
-  return `{ ${Object.entries(value).map(([key, item]) => `${formatFlow(key, 1)}: ${formatFlow(item, depth + 1)}`).join(', ')} }`;
+  return `{ ${Object.entries(value)
+    .map(([key, item]) => `${formatFlow(key, 1)}: ${formatFlow(item, depth + 1)}`)
+    .join(', ')} }`;
 }
 
 export const formatEntries = (data: Data, indent = ''): string =>
   Object.entries(data)
+    .filter(([, value]) => value !== undefined)
     .map(([key, value]) =>
       indent === '' && value?.constructor === Object && Object.keys(value).length > 0
         ? `${formatFlow(key)}:\n${formatEntries(value as Data, '  ')}`

@@ -1,0 +1,127 @@
+import { addTo } from '../../model/collections';
+import { BoardError } from '../../model/errors';
+import { findImported, ORIGIN_KEY, type Origin, originOf, readOrigin } from '../../model/exchange/identity';
+import { FORMATS, type Item, nameOf, type Skipped, type Source } from '../../model/exchange/item';
+import { itemEdit } from '../../model/exchange/item-edit';
+import { itemText } from '../../model/exchange/item-text';
+import { type Links, linkItems, type Target } from '../../model/exchange/links';
+import { type DateOrder, dateReader } from '../../model/exchange/source-dates';
+import { StageMap } from '../../model/exchange/source-stages';
+import { formatEntries } from '../../model/exchange/yaml-data';
+import { findCycles, formatPath } from '../../model/graph';
+import { idKey } from '../../model/ids';
+import { LIMITS } from '../../model/limits';
+import type { Task } from '../../model/task';
+import { plural } from '../../model/words';
+import type { MarkdownStateManager } from '../../store/markdown-state-manager';
+import type { Transaction } from '../../store/transaction';
+import type { Draft } from '../create-tasks';
+
+/** What an import would write. */
+export interface ImportPlan {
+  drafts: Map<Item, Draft>;
+  stages: StageMap;
+  /** Set for an export of a board whose ids are all free here. */
+  keepsIds: boolean;
+  skipped: Skipped[];
+  warnings: string[];
+}
+
+function readOrigins({ board }: Transaction, store: MarkdownStateManager): Map<Task, Origin> {
+  const origins = new Map<Task, Origin>();
+  for (const task of board.tasks) {
+    const { hasOwnKeys } = board.fileOf(task);
+    const origin = hasOwnKeys && readOrigin(store.readFile(task.path)?.text ?? '');
+    if (origin) origins.set(task, origin);
+  }
+  return origins;
+}
+
+/** Takes out the items that cannot become tasks. */
+function usableItems({ items, format }: Source, skipped: Skipped[]): Item[] {
+  const ids = new Set<string>();
+  return items.filter((item) => {
+    const isRepeat = FORMATS[format].uniqueIds && item.id !== undefined && ids.size === ids.add(item.id).size;
+    const isHuge = Buffer.byteLength(JSON.stringify([item.description, item.criteria, item.extra, item.title]) + (item.body ?? '')) > LIMITS.fileBytes - 1024;
+    const reason = !item.title
+      ? 'It has no title.'
+      : isRepeat
+        ? 'An earlier item has its id.'
+        : isHuge && `It is over the limit of ${LIMITS.fileBytes / 1024 ** 2} MB for a task.`;
+    if (reason) skipped.push({ source: nameOf(item), reason });
+    return !reason;
+  });
+}
+
+/** A link to what is not in the source may mean a task that an earlier import made, or one that a plan names by id. */
+function boardLookup({ board }: Transaction, source: Source, origins: Map<Task, Origin>): (name: string) => string | undefined {
+  const { format, items } = source;
+  const earlier = new Map<string | undefined, string>();
+  for (const [task, { from, id, url }] of origins)
+    if (from === format) earlier.set(FORMATS[format].uniqueIds ? id : url, task.id);
+  const mayNameOurs = format === 'plan' || (format === 'csv' && items.every(({ id }) => id === undefined));
+  return (name) => earlier.get(name) ?? (mayNameOurs && /^\D/.test(name) ? board.find(name)?.id : undefined);
+}
+
+function cycleWarnings(links: Map<Item, Links>): string[] {
+  const itemsAmong = (targets: (Target | undefined)[]): Item[] => targets.filter((target) => typeof target === 'object');
+  return [(of: Links) => of.dependsOn, (of: Links) => [of.parent]]
+    .flatMap((targets) => findCycles(links.keys(), (item) => itemsAmong(targets(links.get(item) as Links))))
+    .map((cycle) => `The source has a cycle, which is kept: ${formatPath(cycle.map(({ id, where }) => ({ id: id ?? where })))}.`);
+}
+
+const FILE_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,80}$/u;
+
+export function planImport(transaction: Transaction, store: MarkdownStateManager, read: Source, dateOrder?: DateOrder): ImportPlan {
+  const { board, conventions } = transaction;
+  const skipped = [...read.skipped];
+  const source = { ...read, items: usableItems(read, skipped) };
+  const origins = readOrigins(transaction, store);
+  const present = findImported(source, board, origins);
+  for (const item of source.items)
+    if (present.has(item)) skipped.push({ source: nameOf(item), reason: `It is on the board already, as ${present.get(item)?.id}.` });
+  const items = source.items.filter((item) => !present.has(item));
+  if (board.tasks.length + items.length > LIMITS.taskFiles)
+    throw new BoardError('invalid', `The board would be over the limit of ${LIMITS.taskFiles} files.`);
+
+  const keepsIds =
+    source.format === 'agent-board' &&
+    items.every(({ id }) => id === undefined || !(board.find(id) || transaction.exists(`${id}.md`)));
+  const links = linkItems(source, boardLookup(transaction, source, origins));
+  const refs = new Map(items.map((item, index) => [item, `\0${index}`]));
+  const refOf = (target: Target): string => (typeof target === 'string' ? target : (refs.get(target) ?? (present.get(target) as Task).id));
+  const [stages, readDate] = [new StageMap(board, source), dateReader(source.items, dateOrder)];
+  const kept = new Set<string>();
+  const notes = new Map<string, string[]>();
+
+  const toDraft = (item: Item, index: number): Draft => {
+    const { id, title, rank = null, archived = false, order = index } = item;
+    const { dependsOn, parent, missing } = links.get(item) as Links;
+    const { edit, unread } = itemEdit(item, conventions, readDate);
+    const isKept = keepsIds && id !== undefined && FILE_NAME.test(id) && kept.size < kept.add(idKey(id)).size;
+    const dangling = isKept ? missing : new Map<string, string[]>();
+    const left = { ...(!isKept && Object.fromEntries(missing)), ...unread };
+    for (const [field, value] of Object.entries(left)) addTo(notes, field, `"${String(value).slice(0, 60)}" in ${nameOf(item)}`);
+
+    const origin = originOf(source, item);
+    // The source may have keys named like those of the origin.
+    const extra = Object.entries({ ...(!isKept && item.extra), ...left }).map(([key, value]) => [/^(from|id|hash)$/i.test(key) ? `source ${key}` : key, value]);
+    const { body, short } = itemText(item, Object.fromEntries(extra));
+    const own = isKept ? { ...(Object.keys(short).length > 0 && { [ORIGIN_KEY]: short }), ...item.extra } : { [ORIGIN_KEY]: { ...origin, ...short } };
+    if (isKept) Object.assign(edit.set ?? {}, { id, rank }, item.created === undefined && { created: null });
+    return {
+      title,
+      ref: refs.get(item),
+      dependsOn: [...dependsOn.map(refOf), ...(dangling.get('dependsOn') ?? [])],
+      parent: parent === undefined ? dangling.get('parent')?.[0] : refOf(parent),
+      carried: { stage: stages.stageOf(item), order, archived, edit: { ...edit, body }, ownKeys: formatEntries(own) },
+    };
+  };
+  const drafts = new Map(items.map((item, index) => [item, toDraft(item, index)]));
+
+  const warnings = [...notes].map(([field, examples]) => {
+    const cause = ['dependsOn', 'blocks', 'parent'].includes(field) ? 'names something that is not in the source' : 'is not understood';
+    return `In ${plural(examples.length, 'task')}, ${field} ${cause} and is kept as a note, such as ${examples[0]}.`;
+  });
+  return { drafts, stages, keepsIds, skipped, warnings: items.length > 0 ? [...warnings, ...cycleWarnings(links).slice(0, 10)] : [] };
+}
