@@ -1,7 +1,8 @@
 import { addTo } from '../model/collections';
 import { today } from '../model/dates';
 import { BoardError } from '../model/errors';
-import { findCycles, formatPath, linkedFirst } from '../model/graph';
+import { findCycles, formatPath } from '../model/graph';
+import { linkedFirst } from '../model/linked-first';
 import { numberInSeries } from '../model/ids';
 import type { Stage } from '../model/stages';
 import { ARCHIVE } from '../model/task';
@@ -111,7 +112,8 @@ function placeAll(transaction: Transaction, tasks: readonly Draft[]): Map<Draft,
     const stage = stageOf(column[0] as Draft);
     const ranks = makeRoom(transaction, stage, {}, column.length);
     column.sort((a, b) => (a.carried?.order ?? 0) - (b.carried?.order ?? 0));
-    for (const [index, task] of column.entries()) places.set(task, { stage: conventions.stage(stage), rank: ranks[index] });
+    for (const [index, task] of column.entries())
+      places.set(task, { stage: conventions.stage(stage), rank: ranks[index] });
   }
   return places;
 }
@@ -155,7 +157,10 @@ export async function createTasks(
   const idOf = (link: Link): string => (typeof link === 'string' ? link : (names.get(link) as Created).id);
 
   const texts = new Map<Draft, string>();
-  const linked = (task: Draft): Draft[] => Object.values(links.get(task) as Links).flat().filter((link) => typeof link !== 'string');
+  const linked = (task: Draft): Draft[] =>
+    Object.values(links.get(task) as Links)
+      .flat()
+      .filter((link) => typeof link !== 'string');
   for (const [index, task] of tasks.entries()) {
     const { id } = names.get(task) as Created;
     const { dependsOn, parent } = links.get(task) as Links;
@@ -165,7 +170,10 @@ export async function createTasks(
       set: { created: today(), ...places.get(task), ...set, id, parent: parent.map(idOf)[0] },
       lists: { ...lists, dependsOn: { map: String, add: dependsOn.map(idOf) } },
     };
-    texts.set(task, task.text === undefined ? newTaskText(edit, keyFor, task.carried?.ownKeys) : editTask(task.text, edit, keyFor));
+    texts.set(
+      task,
+      task.text === undefined ? newTaskText(edit, keyFor, task.carried?.ownKeys) : editTask(task.text, edit, keyFor),
+    );
   }
   // If the process is killed halfway, the tasks that were written lack none that they link to.
   for (const [index, task] of linkedFirst(tasks, linked).entries()) {

@@ -17,8 +17,13 @@ function exportTask(board: Board, task: Task, text: string): ExportedTask {
   const record = readRecord(text);
   const fields = fieldEntries(text, record);
   // A value that could not be read, such as `priority: soon`, is still the user's.
-  const isRead = (field: string): boolean => !['priority', 'points', 'due'].includes(field) || task[field as 'due'] !== null;
-  const ours = new Set(Object.entries(fields).flatMap(([field, entry]) => (isRead(field) || entry.value.end <= entry.afterKey ? entry.keyStart : [])));
+  const isRead = (field: string): boolean =>
+    !['priority', 'points', 'due'].includes(field) || task[field as 'due'] !== null;
+  const ours = new Set(
+    Object.entries(fields).flatMap(([field, entry]) =>
+      isRead(field) || entry.value.end <= entry.afterKey ? entry.keyStart : [],
+    ),
+  );
   const own = record.frontmatter?.root.entries.filter(({ keyStart }) => !ours.has(keyStart)) ?? [];
   return { ...task, body: text.slice(record.bodyStart), extra: entriesAsData(own) };
 }

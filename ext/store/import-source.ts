@@ -29,7 +29,9 @@ const USUAL_PLACES = [
 /** What can be imported from a project's folder, the board itself aside. */
 export function findSources(folder: string, board: BoardLocation): string[] {
   const isSource = (path: string): boolean => existsSync(path) && realPath(path) !== board.folder;
-  return [...USUAL_PLACES, ['TODO.md', 'todo.md']].flatMap((names) => names.map((name) => join(folder, name)).find(isSource) ?? []);
+  return [...USUAL_PLACES, ['TODO.md', 'todo.md']].flatMap(
+    (names) => names.map((name) => join(folder, name)).find(isSource) ?? [],
+  );
 }
 
 function readFolder(folder: string, only?: string): Source {
@@ -54,10 +56,16 @@ function readFolder(folder: string, only?: string): Source {
 
 function readFile(file: string): Source {
   if (statSync(file).size > SOURCE_BYTES)
-    throw new BoardError('invalid', `The file is over the limit of ${SOURCE_BYTES / 1024 ** 2} MB. Import it in parts.`);
+    throw new BoardError(
+      'invalid',
+      `The file is over the limit of ${SOURCE_BYTES / 1024 ** 2} MB. Import it in parts.`,
+    );
   const bytes = readFileSync(file);
   if (!isUtf8(bytes) || bytes.includes(0))
-    throw new BoardError('invalid', 'The file is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as "CSV UTF-8".');
+    throw new BoardError(
+      'invalid',
+      'The file is not UTF-8 text. Save it as UTF-8, or from a spreadsheet as "CSV UTF-8".',
+    );
   const text = new TextDecoder().decode(bytes);
   const name = basename(file);
   const isOneTask = /\.md$/i.test(name) && text.length < LIMITS.fileBytes && readTask(name, text).stage !== undefined;
@@ -66,11 +74,14 @@ function readFile(file: string): Source {
 
 /** A project's folder stands for the one source in it. */
 function sourceIn(folder: string, board: BoardLocation): string {
-  const isTaskFolder = ['config.yml', 'board.yaml'].some((name) => existsSync(join(folder, name))) && !existsSync(join(folder, '.git'));
+  const isTaskFolder =
+    ['config.yml', 'board.yaml'].some((name) => existsSync(join(folder, name))) && !existsSync(join(folder, '.git'));
   const sources = isTaskFolder ? [] : findSources(folder, board);
   const isProject = isInside(realPath(folder), board.folder) || existsSync(join(folder, '.git'));
   // `backlog/` and `TODO.md` beside `done/` are a stage and a task, not another tool's.
-  const [first, ...others] = sources.filter((path) => isProject || !/(backlog|\.md)$/i.test(path) || existsSync(join(path, 'tasks')));
+  const [first, ...others] = sources.filter(
+    (path) => isProject || !/(backlog|\.md)$/i.test(path) || existsSync(join(path, 'tasks')),
+  );
   if (others.length > 0) throw new BoardError('ambiguous', `It holds several sources. Name one: ${sources.join(', ')}`);
   if (first) return first;
   if (isInside(realPath(folder), board.folder) || isInside(board.folder, realPath(folder)))

@@ -21,13 +21,20 @@ const WRITERS = {
 
 export type ExportFormat = keyof typeof WRITERS;
 const FORMAT_NAMES = Object.keys(WRITERS) as ExportFormat[];
-const BY_ENDING: Record<string, ExportFormat> = { '.json': 'json', '.csv': 'csv', '.md': 'markdown', '.html': 'html', '.htm': 'html' };
+const BY_ENDING: Record<string, ExportFormat> = {
+  '.json': 'json',
+  '.csv': 'csv',
+  '.md': 'markdown',
+  '.html': 'html',
+  '.htm': 'html',
+};
 
 export type ExportResult = BoardExport | { format: ExportFormat; exported: number; text?: string; path?: string };
 
 function save(file: string, format: ExportFormat, text: string, force: boolean): void {
   const isThere = existsSync(file);
-  if (isThere && format !== 'markdown' && !force) throw new BoardError('invalid', `${file} exists. Add --force to replace it.`);
+  if (isThere && format !== 'markdown' && !force)
+    throw new BoardError('invalid', `${file} exists. Add --force to replace it.`);
   const page = isThere && format === 'markdown' ? decode(readFileSync(file)) : undefined;
   if (page?.error) throw new BoardError('unreadable', `${file}: ${page.error.message}`);
   // Excel reads CSV as UTF-8 only after a byte order mark.
@@ -43,7 +50,10 @@ export const exportBoard = defineCommand({
     filter: optional(z.string(), 'Only the tasks that match, as in list'),
     force: optional(z.boolean(), 'Replace a file that exists'),
   },
-  cli: { positional: ['format'], examples: ['export json', 'export --output board.csv', 'export markdown --filter is:open --output README.md'] },
+  cli: {
+    positional: ['format'],
+    examples: ['export json', 'export --output board.csv', 'export markdown --filter is:open --output README.md'],
+  },
   async run({ format: named, output, filter, force = false }, context): Promise<ExportResult> {
     const { store } = context;
     const format = named ?? BY_ENDING[extname(output ?? '').toLowerCase()] ?? 'json';
@@ -52,7 +62,11 @@ export const exportBoard = defineCommand({
       throw new BoardError('invalid', "Markdown files in the board's folder are its tasks. Export to another folder.");
     const listed = await list.run({ filter, all: format === 'json' || format === 'csv' }, context);
     const board = await store.read();
-    const exported = exportTasks(store, board, listed.flatMap(({ path }) => board.at(path) ?? []));
+    const exported = exportTasks(
+      store,
+      board,
+      listed.flatMap(({ path }) => board.at(path) ?? []),
+    );
     if (format === 'json' && !filter) exported.files = exportFiles(store);
     if (format === 'json' && !file) return exported;
     const text = WRITERS[format](exported);

@@ -42,7 +42,9 @@ function usableItems({ items, format }: Source, skipped: Skipped[]): Item[] {
   const ids = new Set<string>();
   return items.filter((item) => {
     const isRepeat = FORMATS[format].uniqueIds && item.id !== undefined && ids.size === ids.add(item.id).size;
-    const isHuge = Buffer.byteLength(JSON.stringify([item.description, item.criteria, item.extra, item.title]) + (item.body ?? '')) > LIMITS.fileBytes - 1024;
+    const isHuge =
+      Buffer.byteLength(JSON.stringify([item.description, item.criteria, item.extra, item.title]) + (item.body ?? '')) >
+      LIMITS.fileBytes - 1024;
     const reason = !item.title
       ? 'It has no title.'
       : isRepeat
@@ -54,7 +56,11 @@ function usableItems({ items, format }: Source, skipped: Skipped[]): Item[] {
 }
 
 /** A link to what is not in the source may mean a task that an earlier import made, or one that a plan names by id. */
-function boardLookup({ board }: Transaction, source: Source, origins: Map<Task, Origin>): (name: string) => string | undefined {
+function boardLookup(
+  { board }: Transaction,
+  source: Source,
+  origins: Map<Task, Origin>,
+): (name: string) => string | undefined {
   const { format, items } = source;
   const earlier = new Map<string | undefined, string>();
   for (const [task, { from, id, url }] of origins)
@@ -64,22 +70,32 @@ function boardLookup({ board }: Transaction, source: Source, origins: Map<Task, 
 }
 
 function cycleWarnings(links: Map<Item, Links>): string[] {
-  const itemsAmong = (targets: (Target | undefined)[]): Item[] => targets.filter((target) => typeof target === 'object');
+  const itemsAmong = (targets: (Target | undefined)[]): Item[] =>
+    targets.filter((target) => typeof target === 'object');
   return [(of: Links) => of.dependsOn, (of: Links) => [of.parent]]
     .flatMap((targets) => findCycles(links.keys(), (item) => itemsAmong(targets(links.get(item) as Links))))
-    .map((cycle) => `The source has a cycle, which is kept: ${formatPath(cycle.map(({ id, where }) => ({ id: id ?? where })))}.`);
+    .map(
+      (cycle) =>
+        `The source has a cycle, which is kept: ${formatPath(cycle.map(({ id, where }) => ({ id: id ?? where })))}.`,
+    );
 }
 
 const FILE_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,80}$/u;
 
-export function planImport(transaction: Transaction, store: MarkdownStateManager, read: Source, dateOrder?: DateOrder): ImportPlan {
+export function planImport(
+  transaction: Transaction,
+  store: MarkdownStateManager,
+  read: Source,
+  dateOrder?: DateOrder,
+): ImportPlan {
   const { board, conventions } = transaction;
   const skipped = [...read.skipped];
   const source = { ...read, items: usableItems(read, skipped) };
   const origins = readOrigins(transaction, store);
   const present = findImported(source, board, origins);
   for (const item of source.items)
-    if (present.has(item)) skipped.push({ source: nameOf(item), reason: `It is on the board already, as ${present.get(item)?.id}.` });
+    if (present.has(item))
+      skipped.push({ source: nameOf(item), reason: `It is on the board already, as ${present.get(item)?.id}.` });
   const items = source.items.filter((item) => !present.has(item));
   if (board.tasks.length + items.length > LIMITS.taskFiles)
     throw new BoardError('invalid', `The board would be over the limit of ${LIMITS.taskFiles} files.`);
@@ -89,7 +105,8 @@ export function planImport(transaction: Transaction, store: MarkdownStateManager
     items.every(({ id }) => id === undefined || !(board.find(id) || transaction.exists(`${id}.md`)));
   const links = linkItems(source, boardLookup(transaction, source, origins));
   const refs = new Map(items.map((item, index) => [item, `\0${index}`]));
-  const refOf = (target: Target): string => (typeof target === 'string' ? target : (refs.get(target) ?? (present.get(target) as Task).id));
+  const refOf = (target: Target): string =>
+    typeof target === 'string' ? target : (refs.get(target) ?? (present.get(target) as Task).id);
   const [stages, readDate] = [new StageMap(board, source), dateReader(source.items, dateOrder)];
   const kept = new Set<string>();
   const notes = new Map<string, string[]>();
@@ -101,13 +118,19 @@ export function planImport(transaction: Transaction, store: MarkdownStateManager
     const isKept = keepsIds && id !== undefined && FILE_NAME.test(id) && kept.size < kept.add(idKey(id)).size;
     const dangling = isKept ? missing : new Map<string, string[]>();
     const left = { ...(!isKept && Object.fromEntries(missing)), ...unread };
-    for (const [field, value] of Object.entries(left)) addTo(notes, field, `"${String(value).slice(0, 60)}" in ${nameOf(item)}`);
+    for (const [field, value] of Object.entries(left))
+      addTo(notes, field, `"${String(value).slice(0, 60)}" in ${nameOf(item)}`);
 
     const origin = originOf(source, item);
     // The source may have keys named like those of the origin.
-    const extra = Object.entries({ ...(!isKept && item.extra), ...left }).map(([key, value]) => [/^(from|id|hash)$/i.test(key) ? `source ${key}` : key, value]);
+    const extra = Object.entries({ ...(!isKept && item.extra), ...left }).map(([key, value]) => [
+      /^(from|id|hash)$/i.test(key) ? `source ${key}` : key,
+      value,
+    ]);
     const { body, short } = itemText(item, Object.fromEntries(extra));
-    const own = isKept ? { ...(Object.keys(short).length > 0 && { [ORIGIN_KEY]: short }), ...item.extra } : { [ORIGIN_KEY]: { ...origin, ...short } };
+    const own = isKept
+      ? { ...(Object.keys(short).length > 0 && { [ORIGIN_KEY]: short }), ...item.extra }
+      : { [ORIGIN_KEY]: { ...origin, ...short } };
     if (isKept) Object.assign(edit.set ?? {}, { id, rank }, item.created === undefined && { created: null });
     return {
       title,
@@ -120,8 +143,16 @@ export function planImport(transaction: Transaction, store: MarkdownStateManager
   const drafts = new Map(items.map((item, index) => [item, toDraft(item, index)]));
 
   const warnings = [...notes].map(([field, examples]) => {
-    const cause = ['dependsOn', 'blocks', 'parent'].includes(field) ? 'names something that is not in the source' : 'is not understood';
+    const cause = ['dependsOn', 'blocks', 'parent'].includes(field)
+      ? 'names something that is not in the source'
+      : 'is not understood';
     return `In ${plural(examples.length, 'task')}, ${field} ${cause} and is kept as a note, such as ${examples[0]}.`;
   });
-  return { drafts, stages, keepsIds, skipped, warnings: items.length > 0 ? [...warnings, ...cycleWarnings(links).slice(0, 10)] : [] };
+  return {
+    drafts,
+    stages,
+    keepsIds,
+    skipped,
+    warnings: items.length > 0 ? [...warnings, ...cycleWarnings(links).slice(0, 10)] : [],
+  };
 }

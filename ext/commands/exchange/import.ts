@@ -17,18 +17,26 @@ import { type ImportPlan, planImport } from './import-plan';
 /** An exported board's other files go where there is none. Its settings also replace those that `init` wrote. */
 function addFiles(transaction: Transaction, files: Record<string, string>): void {
   const { settings, stages, tasks } = transaction.board;
-  const isUntouched = tasks.length === 0 && transaction.read(SETTINGS_FILE) === newSettings(settings.name ?? '', stages);
+  const isUntouched =
+    tasks.length === 0 && transaction.read(SETTINGS_FILE) === newSettings(settings.name ?? '', stages);
   for (const [path, text] of Object.entries(files))
     if (!transaction.exists(path) || (path === SETTINGS_FILE && isUntouched)) transaction.write(path, text);
 }
 
-async function write(transaction: Transaction, { store }: Context, source: Source, plan: ImportPlan): Promise<Created[]> {
+async function write(
+  transaction: Transaction,
+  { store }: Context,
+  source: Source,
+  plan: ImportPlan,
+): Promise<Created[]> {
   if (plan.drafts.size === 0) return [];
   if (plan.keepsIds) addFiles(transaction, source.files ?? {});
   const { toList } = plan.stages;
   if (toList.length > 0 && !transaction.changes.some(({ path }) => path === SETTINGS_FILE)) {
     const { stages } = transaction.board;
-    store.settings.edit(transaction, (text) => orderStages(listStages(text, stages, toList), arrangeStages(stages, toList)));
+    store.settings.edit(transaction, (text) =>
+      orderStages(listStages(text, stages, toList), arrangeStages(stages, toList)),
+    );
   }
   return createTasks(transaction, store.location, [...plan.drafts.values()]);
 }
@@ -66,7 +74,15 @@ export const importTasks = defineCommand({
         stage: carried?.stage.id ?? '',
       }));
       const newStages = plan.stages.added.map(({ name }) => name);
-      return { imported: tasks.length, skipped: plan.skipped, format: source.format, dryRun, tasks, newStages, warnings: plan.warnings };
+      return {
+        imported: tasks.length,
+        skipped: plan.skipped,
+        format: source.format,
+        dryRun,
+        tasks,
+        newStages,
+        warnings: plan.warnings,
+      };
     };
 
     try {

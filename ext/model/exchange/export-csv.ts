@@ -3,11 +3,15 @@ import { asCell } from './csv';
 import type { BoardExport } from './own-export';
 
 const COLUMNS =
-  'id title stage priority points assignees labels dependsOn parent sprint due created plan workspace archived stageKind rank body extra'.split(' ');
+  'id title stage priority points assignees labels dependsOn parent sprint due created plan workspace archived stageKind rank body extra'.split(
+    ' ',
+  );
 
 /** JSON only where a name would not survive being split at commas. */
 const listCell = (names: readonly string[]): string =>
-  names.some((name) => /[,;|]|\s[@#]|^[[-]|^(none|n\/a|null|unassigned)$/i.test(name)) ? JSON.stringify(names) : names.join(', ');
+  names.some((name) => /[,;|]|\s[@#]|^[[-]|^(none|n\/a|null|unassigned)$/i.test(name))
+    ? JSON.stringify(names)
+    : names.join(', ');
 
 export function boardAsCsv({ stages, tasks }: BoardExport): string {
   const kinds = new Map(stages.map(({ id, kind }) => [id, kind]));

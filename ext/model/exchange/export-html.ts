@@ -28,7 +28,10 @@ function line(...facts: unknown[]): string {
 function card(task: ExportedTask): string {
   const { id, points, criteriaProgress: progress, blockedBy, dependsOn, body } = task;
   const parts = outline(body, 0);
-  const prose = withoutCriteria(body, parts, []).replace(/^<!--.*-->\r?$/gm, '').replace(/(\r?\n){3,}/g, '\n\n').trim();
+  const prose = withoutCriteria(body, parts, [])
+    .replace(/^<!--.*-->\r?$/gm, '')
+    .replace(/(\r?\n){3,}/g, '\n\n')
+    .trim();
   const criteria = parts.criteria.map((criterion) => `<li>${criterion.done ? '☑' : '☐'} ${text(criterion.text)}</li>`);
   const summary = [
     line(id, task.priority, points !== null && `${points} pt`, progress && `${progress.done}/${progress.total}`),
@@ -36,15 +39,24 @@ function card(task: ExportedTask): string {
     line(...task.assignees.map((name) => `@${name}`), ...task.labels.map((name) => `#${name}`)),
     line(task.due && `Due ${task.due}`, blockedBy.length > 0 && `Blocked by ${blockedBy.join(', ')}`),
   ];
-  const links = line(task.parent && `Part of ${task.parent}`, dependsOn.length > 0 && `Depends on ${dependsOn.join(', ')}`, task.sprint && `Sprint ${task.sprint}`);
-  const detail = [links && `<p>${links}</p>`, criteria.length > 0 ? `<ul>${criteria.join('')}</ul>` : '', prose && `<p>${text(prose)}</p>`].join('');
+  const links = line(
+    task.parent && `Part of ${task.parent}`,
+    dependsOn.length > 0 && `Depends on ${dependsOn.join(', ')}`,
+    task.sprint && `Sprint ${task.sprint}`,
+  );
+  const detail = [
+    links && `<p>${links}</p>`,
+    criteria.length > 0 ? `<ul>${criteria.join('')}</ul>` : '',
+    prose && `<p>${text(prose)}</p>`,
+  ].join('');
   return `<details data-task-id="${text(id)}"><summary>${summary.join('')}</summary><div>${detail || '<p>No description.</p>'}</div></details>\n`;
 }
 
 /** One page that runs and loads nothing. */
 export function boardAsHtml(board: BoardExport): string {
   const columns = columnsOf(board).map(
-    ({ name, tasks }) => `<section>\n<h2>${text(name)} <span>${tasks.length}</span></h2>\n${tasks.map(card).join('')}</section>\n`,
+    ({ name, tasks }) =>
+      `<section>\n<h2>${text(name)} <span>${tasks.length}</span></h2>\n${tasks.map(card).join('')}</section>\n`,
   );
   return `<!doctype html>
 <html lang="en">

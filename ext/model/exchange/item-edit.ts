@@ -13,7 +13,10 @@ import type { ReadDate } from './source-dates';
 /** The item's fields as the board spells them, and the values that none of them can hold. */
 export function itemEdit(item: Item, conventions: Conventions, readDate: ReadDate): { edit: TaskEdit; unread: Data } {
   const unread: Data = {};
-  const read = (field: 'priority' | 'points' | 'created' | 'due', reader: (text: string) => string | undefined): string | undefined => {
+  const read = (
+    field: 'priority' | 'points' | 'created' | 'due',
+    reader: (text: string) => string | undefined,
+  ): string | undefined => {
     const text = item[field];
     const value = text === undefined ? undefined : reader(text);
     if (text !== undefined && value === undefined) unread[field] = text;
@@ -21,7 +24,12 @@ export function itemEdit(item: Item, conventions: Conventions, readDate: ReadDat
   };
   const readPriority = (text: string): string | undefined => {
     // As in `P1 - High`, where the word says more than the number.
-    const priority = priorityOf(text) ?? text.split(/[^\p{L}\d]+/u).map(priorityOf).findLast(Boolean);
+    const priority =
+      priorityOf(text) ??
+      text
+        .split(/[^\p{L}\d]+/u)
+        .map(priorityOf)
+        .findLast(Boolean);
     return priority && conventions.priority(priority);
   };
   const { title, sprint, plan, workspace } = item;

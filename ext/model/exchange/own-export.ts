@@ -31,7 +31,10 @@ export const RECORDS_EXPORTED = ['plans', 'sprints', 'memory', 'templates', 'age
 
 export function isExportedFile(path: string): boolean {
   const [folder = '', ...names] = path.split('/');
-  const isRecord = RECORDS_EXPORTED.includes(folder) && path.endsWith('.md') && names.every((name) => /^[^.\\:\0][^\\:\0]*$/.test(name));
+  const isRecord =
+    RECORDS_EXPORTED.includes(folder) &&
+    path.endsWith('.md') &&
+    names.every((name) => /^[^.\\:\0][^\\:\0]*$/.test(name));
   return isRecord || path === SETTINGS_FILE;
 }
 

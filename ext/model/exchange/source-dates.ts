@@ -8,8 +8,14 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 export type ReadDate = (item: Item, text: string) => string | undefined;
 
 export class AmbiguousDate extends BoardError {
-  constructor(item: Item, readonly text: string) {
-    super('ambiguous', `${nameOf(item)}: the date "${text}" is ambiguous. Import with --date-order dmy (day first) or mdy (month first).`);
+  constructor(
+    item: Item,
+    readonly text: string,
+  ) {
+    super(
+      'ambiguous',
+      `${nameOf(item)}: the date "${text}" is ambiguous. Import with --date-order dmy (day first) or mdy (month first).`,
+    );
   }
 }
 
