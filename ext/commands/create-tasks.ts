@@ -2,8 +2,8 @@ import { addTo } from '../model/collections';
 import { today } from '../model/dates';
 import { BoardError } from '../model/errors';
 import { findCycles, formatPath } from '../model/graph';
-import { linkedFirst } from '../model/linked-first';
 import { numberInSeries } from '../model/ids';
+import { linkedFirst } from '../model/linked-first';
 import type { Stage } from '../model/stages';
 import { ARCHIVE } from '../model/task';
 import { newTaskText } from '../model/task-new';
@@ -20,7 +20,9 @@ export interface Carried {
   /** Its place among the new tasks of its stage. */
   order: number;
   archived: boolean;
-  /** Written as it is, in place of the draft's fields. An id in it must be free. */
+  /** Set for a task that keeps its id. */
+  kept?: Created;
+  /** Written as it is, in place of the draft's fields. */
   edit: TaskEdit;
   /** Finished YAML. */
   ownKeys: string;
@@ -123,16 +125,12 @@ async function nameAll(
   location: BoardLocation,
   tasks: readonly Draft[],
 ): Promise<Map<Draft, Created>> {
-  const keptId = ({ carried }: Draft): string | undefined => carried?.edit.set?.id ?? undefined;
-  const highest = tasks.reduce(
-    (most, task) => Math.max(most, numberInSeries(keptId(task), board.idSeries)),
-    conventions.highestNumber(),
-  );
-  let number = await reserveNumbers(location, board.idSeries, highest, tasks.filter((task) => !keptId(task)).length);
+  const keptIds = tasks.flatMap(({ carried }) => carried?.kept?.id ?? []);
+  const highest = keptIds.reduce((most, id) => Math.max(most, numberInSeries(id, board.idSeries)), conventions.highestNumber());
+  let number = await reserveNumbers(location, board.idSeries, highest, tasks.length - keptIds.length);
   return new Map(
     tasks.map((task) => {
-      const kept = keptId(task);
-      const { id, path } = kept ? { id: kept, path: `${kept}.md` } : conventions.newTask(number++, task.title);
+      const { id, path } = task.carried?.kept ?? conventions.newTask(number++, task.title);
       return [task, { id, path: (task.carried?.archived ? ARCHIVE : '') + path }];
     }),
   );

@@ -9,10 +9,10 @@ import { type DateOrder, dateReader } from '../../model/exchange/source-dates';
 import { StageMap } from '../../model/exchange/source-stages';
 import { formatEntries } from '../../model/exchange/yaml-data';
 import { findCycles, formatPath } from '../../model/graph';
-import { idKey } from '../../model/ids';
+import { mayBeTask } from '../../model/layout';
 import { LIMITS } from '../../model/limits';
-import type { Task } from '../../model/task';
-import { plural } from '../../model/words';
+import { ARCHIVE, type Task } from '../../model/task';
+import { plural, slug } from '../../model/words';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import type { Transaction } from '../../store/transaction';
 import type { Draft } from '../create-tasks';
@@ -80,7 +80,19 @@ function cycleWarnings(links: Map<Item, Links>): string[] {
     );
 }
 
-const FILE_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,80}$/u;
+/** Gives each kept id a file of its own, though it may be no file name or may come twice. */
+function fileNamer(transaction: Transaction): (id: string) => string {
+  const counts = new Map<string, number>();
+  return (id) => {
+    const stem = /^\w[\w.-]{0,80}$/.test(id) && mayBeTask(`${id}.md`) ? id : `task-${slug(id)}`;
+    for (;;) {
+      const count = (counts.get(stem.toLowerCase()) ?? 0) + 1;
+      counts.set(stem.toLowerCase(), count);
+      const path = `${stem}${count > 1 ? ` (${count})` : ''}.md`;
+      if (!transaction.exists(path) && !transaction.exists(ARCHIVE + path)) return path;
+    }
+  };
+}
 
 export function planImport(
   transaction: Transaction,
@@ -102,42 +114,42 @@ export function planImport(
 
   const keepsIds =
     source.format === 'agent-board' &&
-    items.every(({ id }) => id === undefined || !(board.find(id) || transaction.exists(`${id}.md`)));
+    items.every(({ id }) => id === undefined || !board.find(id));
   const links = linkItems(source, boardLookup(transaction, source, origins));
   const refs = new Map(items.map((item, index) => [item, `\0${index}`]));
   const refOf = (target: Target): string =>
     typeof target === 'string' ? target : (refs.get(target) ?? (present.get(target) as Task).id);
   const [stages, readDate] = [new StageMap(board, source), dateReader(source.items, dateOrder)];
-  const kept = new Set<string>();
+  const fileFor = fileNamer(transaction);
   const notes = new Map<string, string[]>();
 
   const toDraft = (item: Item, index: number): Draft => {
     const { id, title, rank = null, archived = false, order = index } = item;
     const { dependsOn, parent, missing } = links.get(item) as Links;
     const { edit, unread } = itemEdit(item, conventions, readDate);
-    const isKept = keepsIds && id !== undefined && FILE_NAME.test(id) && kept.size < kept.add(idKey(id)).size;
-    const dangling = isKept ? missing : new Map<string, string[]>();
-    const left = { ...(!isKept && Object.fromEntries(missing)), ...unread };
+    const kept = keepsIds && id !== undefined ? { id, path: fileFor(id) } : undefined;
+    const dangling = kept ? missing : new Map<string, string[]>();
+    const left = { ...(!kept && Object.fromEntries(missing)), ...unread };
     for (const [field, value] of Object.entries(left))
       addTo(notes, field, `"${String(value).slice(0, 60)}" in ${nameOf(item)}`);
 
     const origin = originOf(source, item);
     // The source may have keys named like those of the origin.
-    const extra = Object.entries({ ...(!isKept && item.extra), ...left }).map(([key, value]) => [
+    const extra = Object.entries({ ...(!kept && item.extra), ...left }).map(([key, value]) => [
       /^(from|id|hash)$/i.test(key) ? `source ${key}` : key,
       value,
     ]);
     const { body, short } = itemText(item, Object.fromEntries(extra));
-    const own = isKept
+    const own = kept
       ? { ...(Object.keys(short).length > 0 && { [ORIGIN_KEY]: short }), ...item.extra }
       : { [ORIGIN_KEY]: { ...origin, ...short } };
-    if (isKept) Object.assign(edit.set ?? {}, { id, rank }, item.created === undefined && { created: null });
+    if (kept) Object.assign(edit.set ?? {}, { rank }, item.created === undefined && { created: null });
     return {
       title,
       ref: refs.get(item),
       dependsOn: [...dependsOn.map(refOf), ...(dangling.get('dependsOn') ?? [])],
       parent: parent === undefined ? dangling.get('parent')?.[0] : refOf(parent),
-      carried: { stage: stages.stageOf(item), order, archived, edit: { ...edit, body }, ownKeys: formatEntries(own) },
+      carried: { stage: stages.stageOf(item), order, archived, kept, edit: { ...edit, body }, ownKeys: formatEntries(own) },
     };
   };
   const drafts = new Map(items.map((item, index) => [item, toDraft(item, index)]));

@@ -9,12 +9,16 @@ import { allSubcommands } from './subcommands';
 
 type Choice = [value: string, description: string];
 
-const plain = (values: Iterable<unknown>): Choice[] => [...new Set(values)].filter(Boolean).map((value) => [String(value), '']);
+const plain = (values: Iterable<unknown>): Choice[] =>
+  [...new Set(values)].filter(Boolean).map((value) => [String(value), '']);
 
 function fromBoard(board: Board, command: string, flag: string): Choice[] {
-  const used = (valuesOf: (task: Task) => readonly string[] | string | null): Choice[] => plain(board.tasks.flatMap(valuesOf));
+  const used = (valuesOf: (task: Task) => readonly string[] | string | null): Choice[] =>
+    plain(board.tasks.flatMap(valuesOf));
   if (/^(id|task(s|-id)?|parent|before|after|(remove-)?depends-on)$/.test(flag))
-    return board.sort(board.tasks.filter((task) => task.archived === (command === 'restore'))).map(({ id, title }) => [id, title]);
+    return board
+      .sort(board.tasks.filter((task) => task.archived === (command === 'restore')))
+      .map(({ id, title }) => [id, title]);
   if (flag === 'stage') return board.stages.map(({ id, name }) => [id, name]);
   if (flag === 'priority') return plain(PRIORITIES);
   if (flag.endsWith('label')) return used((task) => task.labels);
@@ -51,13 +55,18 @@ async function allChoices(before: string[], current: string): Promise<Choice[]> 
     return next ? [[next, summary.split('. ')[0] as string]] : [];
   });
   const parameters = [...(signature ? parametersOf(signature) : []), ...COMMON_PARAMETERS];
-  const positional = (signature?.cli?.positional ?? []).flatMap((field) => parameters.filter((known) => known.field === field));
+  const positional = (signature?.cli?.positional ?? []).flatMap((field) =>
+    parameters.filter((known) => known.field === field),
+  );
   const { plainWords, dir, open } = readWords(before, parameters);
   if (!open && current.startsWith('-'))
-    return parameters.filter((known) => !positional.includes(known)).map(({ flag, description }) => [`--${flag}`, description]);
+    return parameters
+      .filter((known) => !positional.includes(known))
+      .map(({ flag, description }) => [`--${flag}`, description]);
   if (common) return [];
 
-  const wanted = open ?? positional[plainWords.length - name.split(' ').length] ?? positional.find(({ type }) => type === 'several');
+  const wanted =
+    open ?? positional[plainWords.length - name.split(' ').length] ?? positional.find(({ type }) => type === 'several');
   if (!wanted) return nextWords;
   const store = new MarkdownStateManager(findBoardFolder(process.cwd(), dir));
   const values = fixedValues(signature?.input[wanted.field]) ?? fromBoard(await store.refresh(), name, wanted.flag);

@@ -48,9 +48,12 @@ export const completion: Signature = {
 };
 
 export async function runCompletion({ shell, word }: Record<string, unknown>): Promise<void> {
-  if (!Object.hasOwn(SCRIPTS, String(shell))) throw new BoardError('usage', `There is completion for bash, zsh and fish, not for "${shell}".`);
+  if (!Object.hasOwn(SCRIPTS, String(shell)))
+    throw new BoardError('usage', `There is completion for bash, zsh and fish, not for "${shell}".`);
   const lines = word
-    ? (await (await import('./completion-choices')).choicesAfter(word as string[])).map((choice) => choice.map(safeLine).join('\t'))
+    ? (await (await import('./completion-choices')).choicesAfter(word as string[])).map((choice) =>
+        choice.map(safeLine).join('\t'),
+      )
     : [SCRIPTS[String(shell)]];
   if (lines.length > 0) print(lines.join('\n'));
 }
