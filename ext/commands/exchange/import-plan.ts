@@ -135,7 +135,7 @@ export function planImport(
 
     const origin = originOf(source, item);
     // The source may have keys named like those of the origin.
-    const extra = Object.entries({ ...(!kept && item.extra), ...left }).map(([key, value]) => [
+    const extra = Object.entries({ ...(!kept && item.extra), ...(item.order === undefined && source.format !== 'agent-board' && { rank }), ...left }).map(([key, value]) => [
       /^(from|id|hash)$/i.test(key) ? `source ${key}` : key,
       value,
     ]);

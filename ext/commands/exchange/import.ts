@@ -33,9 +33,10 @@ async function write(
   if (plan.keepsIds) addFiles(transaction, source.files ?? {});
   const { toList } = plan.stages;
   if (toList.length > 0 && !transaction.changes.some(({ path }) => path === SETTINGS_FILE)) {
-    const { stages } = transaction.board;
+    const { stages, settings } = transaction.board;
+    const blank = newSettings(settings.name ?? store.location.defaultName, stages);
     store.settings.edit(transaction, (text) =>
-      orderStages(listStages(text, stages, toList), arrangeStages(stages, toList)),
+      orderStages(listStages(text || blank, stages, toList), arrangeStages(stages, toList)),
     );
   }
   return createTasks(transaction, store.location, [...plan.drafts.values()]);

@@ -1,5 +1,5 @@
-import { lineEnd, nextLineStart, oneLine, splitLines } from '../lines';
-import { headingOf, itemEnd, type Line, markedLines } from '../markdown';
+import { lineEnd, nextLineStart, splitLines } from '../lines';
+import { headingOf, type Line, markedLines } from '../markdown';
 import { splitRecord } from '../record';
 import { kindOf, priorityOf } from '../vocabulary';
 import { slug } from '../words';
@@ -67,7 +67,7 @@ export function readChecklist(text: string): Source {
       .map(({ title }) => title.replace(/\s*[✓✔:]$/, ''));
     const item = itemFrom(
       `line ${number}`,
-      fieldsOf(oneLine(text.slice(line.start + marks.length, itemEnd(text, line)))),
+      fieldsOf(line.text.slice(marks.length).trim()),
     );
     const column = names.findLast((name) => kindOf(name));
     const isFinishedColumn = kindOf(column ?? '')?.meaning === 'cancelled';
@@ -85,7 +85,7 @@ export function readChecklist(text: string): Source {
   for (const [index, { item, line }] of found.entries())
     item.description = notesAt(
       text,
-      nextLineStart(text, itemEnd(text, line)),
+      nextLineStart(text, line.end),
       found[index + 1]?.line.start ?? text.length,
     );
   return { format: 'checklist', items: found.map(({ item }) => item), skipped };

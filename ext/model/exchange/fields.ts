@@ -11,7 +11,7 @@ const NAMES = {
   title: 'title summary taskname tasktitle * task subject cardname item todo issue story userstory titel titre título',
   description: 'description body desc taskdescription carddescription details notes beschreibung descripción',
   criteria: 'acceptancecriteria criteria acceptance checklist',
-  stage: '* section/column section list listname progress',
+  stage: '* section/column section list listname',
   stageKind: 'stagekind statuscategory',
   done: 'done completed complete',
   priority: '* priorität priorité prioridad',

@@ -2,15 +2,21 @@ import type { Board } from '../board';
 import { readRecord } from '../record';
 import { firstError, type Task } from '../task';
 import { compareText } from '../words';
-import { itemFrom } from './fields';
+import { fieldOf } from '../vocabulary';
+import { itemFrom, meaningOf } from './fields';
 import type { Item, ItemLink, Skipped, Source } from './item';
 import { entriesAsData } from './yaml-data';
+
+/** The board's own reader says what the id and title are, so no looser name for them applies. */
+const isField = ([key]: [string, unknown]): boolean =>
+  fieldOf(key) !== undefined || ['description', 'criteria', 'blocks', 'done', 'archived'].includes(meaningOf(key)?.name ?? '');
 
 function toItem(board: Board, task: Task, text: string): Item {
   const { frontmatter, bodyStart } = readRecord(text);
   const stage = board.stageOf(task);
   const { id, title, path, archived } = task;
-  const item = itemFrom(path, Object.entries(entriesAsData(frontmatter?.root.entries ?? [])));
+  const entries = Object.entries(entriesAsData(frontmatter?.root.entries ?? []));
+  const item = itemFrom(path, entries.filter(isField));
   const isUnstaged = board.fileOf(task).stage === undefined && stage === board.settings.stages[0];
   return {
     ...item,
@@ -19,6 +25,7 @@ function toItem(board: Board, task: Task, text: string): Item {
     stage: isUnstaged ? item.stage : stage.id,
     archived: archived || item.archived,
     body: text.slice(bodyStart),
+ extra: { ...item.extra, ...Object.fromEntries(entries.filter((entry) => !isField(entry))) },
   };
 }
 
