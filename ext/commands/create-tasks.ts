@@ -126,7 +126,10 @@ async function nameAll(
   tasks: readonly Draft[],
 ): Promise<Map<Draft, Created>> {
   const keptIds = tasks.flatMap(({ carried }) => carried?.kept?.id ?? []);
-  const highest = keptIds.reduce((most, id) => Math.max(most, numberInSeries(id, board.idSeries)), conventions.highestNumber());
+  const highest = keptIds.reduce(
+    (most, id) => Math.max(most, numberInSeries(id, board.idSeries)),
+    conventions.highestNumber(),
+  );
   let number = await reserveNumbers(location, board.idSeries, highest, tasks.length - keptIds.length);
   return new Map(
     tasks.map((task) => {

@@ -21,8 +21,13 @@ async function tasksOf(project: Project) {
 
 const ODD = {
   'board.yaml': 'board:\n  name: Odd\n  stages: [todo, { id: live, name: In use, kind: done }]\nverify: npm test\n',
-  'TASK-3.md': taskText(`title: '=1+1'\nstage: live\nlabels: ['a, b', none]\nteam: { size: 3, code: '007' }`, '\n- [ ] "x"\n'),
-  'TASK-10.md': taskText(`title: "'@quoted"\ndependsOn: [TASK-3, TASK-99]\nparent: TASK-3\nsprint: one\ndue: 2027-03-01`),
+  'TASK-3.md': taskText(
+    `title: '=1+1'\nstage: live\nlabels: ['a, b', none]\nteam: { size: 3, code: '007' }`,
+    '\n- [ ] "x"\n',
+  ),
+  'TASK-10.md': taskText(
+    `title: "'@quoted"\ndependsOn: [TASK-3, TASK-99]\nparent: TASK-3\nsprint: one\ndue: 2027-03-01`,
+  ),
   'archive/TASK-3.md': taskText('title: Same id\nstage: 진행중'),
   'a b.md': taskText('id: ../up\ntitle: <img src=x onerror=alert(1)> | [a](b)', '<script>alert(1)</script>'),
   'sprints/one.md': taskText('name: One'),
@@ -54,7 +59,9 @@ test('JSON carries settings, records and own keys, and nothing private', async (
 test('an export gets new ids on a board that has its own, and can write only records', async () => {
   const other = new Project({ 'TASK-3.md': taskText('title: Mine') });
   const board = await new Project(ODD).call('export');
-  writeFiles(other.root, { 'in.json': JSON.stringify({ ...board, files: { 'plans/../../x.md': 'x', 'mcp.json': '{}' } }) });
+  writeFiles(other.root, {
+    'in.json': JSON.stringify({ ...board, files: { 'plans/../../x.md': 'x', 'mcp.json': '{}' } }),
+  });
   const { skipped } = await other.call('import', { path: join(other.root, 'in.json') });
   const tasks = await other.call('list');
   const { id } = tasks.find(({ title }) => title === '=1+1');
@@ -68,14 +75,20 @@ test('any text survives CSV, and no cell is a formula', async () => {
   const project = new Project({});
   project.write(
     Object.fromEntries(
-      fc.sample(fc.tuple(word, word, word), 150).map(([title, label, body], index) => [
-        `TASK-${index + 1}.md`,
-        taskText(`title: ${JSON.stringify(title)}\nlabels: ${JSON.stringify([`x${label}`])}`, `\n${body}\n`),
-      ]),
+      fc
+        .sample(fc.tuple(word, word, word), 150)
+        .map(([title, label, body], index) => [
+          `TASK-${index + 1}.md`,
+          taskText(`title: ${JSON.stringify(title)}\nlabels: ${JSON.stringify([`x${label}`])}`, `\n${body}\n`),
+        ]),
     ),
   );
   const path = await exported(project, 'csv');
-  expect(parse(readFileSync(path), { bom: true }).flat().filter((cell) => /^\s*[=+@-]/.test(cell))).toEqual([]);
+  expect(
+    parse(readFileSync(path), { bom: true })
+      .flat()
+      .filter((cell) => /^\s*[=+@-]/.test(cell)),
+  ).toEqual([]);
   const copy = new Project({});
   await copy.call('import', { path });
   expect(await tasksOf(copy)).toEqual(await tasksOf(project));
@@ -97,6 +110,8 @@ test('a README keeps its own text, and another file is replaced only when forced
   await project.call('export', { output });
   writeFiles(project.root, { 'README.md': `${readFileSync(output, 'utf8')}After`, 'a.csv': 'Mine' });
   await project.call('export', { output, filter: 'stage:live' });
-  expect(readFileSync(output, 'utf8')).toMatch(/^# Mine\r\n\r\n<!-- agent-board -->\r\n\r\n\| To Do \(0\)[^!]*!-- \/agent-board -->\r\nAfter$/);
+  expect(readFileSync(output, 'utf8')).toMatch(
+    /^# Mine\r\n\r\n<!-- agent-board -->\r\n\r\n\| To Do \(0\)[^!]*!-- \/agent-board -->\r\nAfter$/,
+  );
   await expect(project.call('export', { output: join(project.root, 'a.csv') })).rejects.toThrow('--force');
 });

@@ -27,7 +27,14 @@ describe('formats', () => {
   test('a spreadsheet', async () => {
     const { tasks, project } = await fromSample('sheet.csv');
     expect(tasks).toMatchObject([
-      { stage: 'done', priority: 'high', labels: ['db', 'api'], due: '2027-03-01', description: 'Tables for users\nand "sessions"', criteriaProgress: { total: 2 } },
+      {
+        stage: 'done',
+        priority: 'high',
+        labels: ['db', 'api'],
+        due: '2027-03-01',
+        description: 'Tables for users\nand "sessions"',
+        criteriaProgress: { total: 2 },
+      },
       { stage: 'in-progress', points: 2.5, assignees: ['ana', 'bo'], dependsOn: ['TASK-1'] },
       { stage: 'todo', dependsOn: ['TASK-1', 'TASK-2'], parent: 'TASK-2' },
     ]);
@@ -38,11 +45,28 @@ describe('formats', () => {
     const { tasks, project, format } = await fromSample('jira.csv');
     expect(format).toBe('jira');
     expect(tasks).toMatchObject([
-      { stage: 'waiting-for-legal', ready: true, priority: 'critical', points: 5, labels: ['web', 'money'], sprint: 'Sprint 2', created: '2027-01-05', due: '2027-03-01', criteria: [{ text: 'Takes cards' }], subtaskProgress: { done: 1, total: 1 } },
+      {
+        stage: 'waiting-for-legal',
+        ready: true,
+        priority: 'critical',
+        points: 5,
+        labels: ['web', 'money'],
+        sprint: 'Sprint 2',
+        created: '2027-01-05',
+        due: '2027-03-01',
+        criteria: [{ text: 'Takes cards' }],
+        subtaskProgress: { done: 1, total: 1 },
+      },
       { stage: 'live', parent: 'TASK-1' },
       { stage: 'cancelled', dependsOn: ['TASK-1', 'TASK-2'], blockedBy: ['TASK-1'] },
     ]);
-    for (const kept of ['## Steps\n1. Open the `cart`', '```\n# not a list\n```', 'Ask first', 'Sprint: Sprint 1', 'id: SHOP-1'])
+    for (const kept of [
+      '## Steps\n1. Open the `cart`',
+      '```\n# not a list\n```',
+      'Ask first',
+      'Sprint: Sprint 1',
+      'id: SHOP-1',
+    ])
       expect(project.read('TASK-1.md')).toContain(kept);
   });
 
@@ -51,7 +75,14 @@ describe('formats', () => {
       format: 'linear',
       warnings: [],
       tasks: [
-        { stage: 'review', priority: 'critical', points: 3, sprint: 'Cycle 4', created: '2027-01-05', description: '- by title' },
+        {
+          stage: 'review',
+          priority: 'critical',
+          points: 3,
+          sprint: 'Cycle 4',
+          created: '2027-01-05',
+          description: '- by title',
+        },
         { stage: 'backlog', priority: null, parent: 'TASK-1', dependsOn: ['TASK-1', 'TASK-3'] },
         { stage: 'cancelled', archived: true },
       ],
@@ -61,7 +92,10 @@ describe('formats', () => {
   test('Task Master, with tags and subtasks', async () => {
     expect((await fromSample('tasks.json')).tasks).toMatchObject([
       { title: 'Set up', stage: 'done' },
-      { dependsOn: ['TASK-1'], body: '\nWith a password\n\n## Details\n\nHash it\n\n## Test strategy\n\nTry a wrong one\n' },
+      {
+        dependsOn: ['TASK-1'],
+        body: '\nWith a password\n\n## Details\n\nHash it\n\n## Test strategy\n\nTry a wrong one\n',
+      },
       { title: 'Form', stage: 'todo', parent: 'TASK-2', dependsOn: ['TASK-1'] },
       { title: 'Check', stage: 'deferred', parent: 'TASK-2', dependsOn: ['TASK-3'] },
       { title: 'Cookie', parent: 'TASK-2', dependsOn: ['TASK-4'] },
@@ -75,7 +109,12 @@ describe('formats', () => {
   test('beads', async () => {
     const { tasks, skipped, project } = await imported(sourceFile('issues.jsonl', `${sample('beads.jsonl')}{"id":`));
     expect(tasks).toMatchObject([
-      { title: 'Sync', priority: 'critical', created: '2027-01-05', criteria: [{ done: false }, { text: 'Has a log', done: true }] },
+      {
+        title: 'Sync',
+        priority: 'critical',
+        created: '2027-01-05',
+        criteria: [{ done: false }, { text: 'Has a log', done: true }],
+      },
       { stage: 'done', priority: 'low', assignees: ['ana'], parent: 'TASK-1' },
       { stage: 'in-progress', parent: 'TASK-1', dependsOn: ['TASK-2'] },
     ]);
@@ -87,7 +126,14 @@ describe('formats', () => {
     const { tasks, warnings, project } = await fromSample('github.json');
     expect(tasks).toMatchObject([
       { title: 'Saving', stage: 'done' },
-      { stage: 'todo', priority: 'high', assignees: ['ana'], parent: 'TASK-1', dependsOn: ['TASK-3'], criteriaProgress: { done: 1, total: 2 } },
+      {
+        stage: 'todo',
+        priority: 'high',
+        assignees: ['ana'],
+        parent: 'TASK-1',
+        dependsOn: ['TASK-3'],
+        criteriaProgress: { done: 1, total: 2 },
+      },
       { stage: 'cancelled' },
     ]);
     expect(warnings).toEqual([expect.stringContaining('example/library/issues/7')]);
@@ -96,7 +142,10 @@ describe('formats', () => {
 
   test('a plan, and the same as messages', async () => {
     const { title, goal, tasks } = JSON.parse(sample('plan.json'));
-    const messages = [{ type: 'createPlan', title, goal }, ...tasks.map((task) => ({ type: 'addDetailedTask', ...task }))];
+    const messages = [
+      { type: 'createPlan', title, goal },
+      ...tasks.map((task) => ({ type: 'addDetailedTask', ...task })),
+    ];
     for (const text of [sample('plan.json'), JSON.stringify(tasks), JSON.stringify(messages)]) {
       expect((await imported(sourceFile('plan.json', text))).tasks).toMatchObject([
         { points: 3, criteria: [{ text: 'Has an index' }] },
@@ -109,7 +158,13 @@ describe('formats', () => {
   test('a checklist', async () => {
     const { tasks, skipped } = await fromSample('TODO.md');
     expect(tasks).toMatchObject([
-      { title: 'Take cards', assignees: ['ana'], labels: ['money', 'checkout-page'], priority: 'high', description: "Through the bank's form." },
+      {
+        title: 'Take cards',
+        assignees: ['ana'],
+        labels: ['money', 'checkout-page'],
+        priority: 'high',
+        description: "Through the bank's form.",
+      },
       { title: 'Pick a bank', stage: 'done', parent: 'TASK-1' },
       { title: 'Fix #12 in @shop/cart first', parent: 'TASK-1' },
       { title: 'Write the terms', stage: 'in-progress', labels: [] },
@@ -123,7 +178,10 @@ describe('formats', () => {
     const body = '\r\n## Acceptance Criteria\r\n<!-- AC:BEGIN -->\r\n- [x] #1 Works\r\n<!-- AC:END -->';
     writeFiles(join(root, 'backlog'), {
       'config.yml': 'statuses: ["To Do", "Done"]',
-      'tasks/back-2 - b.md': taskText('id: BACK-2\ntitle: Fix: login\nstatus: To Do\nassignee: [@ana]\ndependencies: [task-1, task-9]\nsummary: Short\nordinal: 2', body),
+      'tasks/back-2 - b.md': taskText(
+        'id: BACK-2\ntitle: Fix: login\nstatus: To Do\nassignee: [@ana]\ndependencies: [task-1, task-9]\nsummary: Short\nordinal: 2',
+        body,
+      ),
       'tasks/back-2.1 - c.md': taskText('id: BACK-2.1\ntitle: Part\nstatus: To Do\nordinal: 1\nbefore: [BACK-2]'),
       'completed/back-1 - a.md': taskText('id: BACK-1\ntitle: Kept\nstatus: Done'),
       'archive/tasks/back-1 - old.md': taskText('id: BACK-1\ntitle: Same id'),
@@ -145,16 +203,18 @@ describe('formats', () => {
 
 describe('CSV as people save it', () => {
   const clean = 'Title,Status,Due\nOne,Done,2027-03-01\n"Two; too",,\n';
-  test.each(Object.entries({
-    semicolons: clean.replaceAll(',', ';'),
-    tabs: clean.replaceAll(',', '\t'),
-    'a BOM and CRLF': `\ufeff${clean.replaceAll('\n', '\r\n')}`,
-    'letter case and spaces': clean.replace('Title,Status,Due', ' TITLE , status ,due date'),
-    'a title and empty rows': `Tasks, by name\n\n,,\n${clean}\n,,\n`,
-    "Excel's hint": `sep=;\n${clean.replaceAll(',', ';')}`,
-    'a short year': clean.replace('2027-03-01', '1-Mar-27'),
-    'a count of days': clean.replace('2027-03-01', '46447'),
-  }))('%s', async (_, text) => {
+  test.each(
+    Object.entries({
+      semicolons: clean.replaceAll(',', ';'),
+      tabs: clean.replaceAll(',', '\t'),
+      'a BOM and CRLF': `\ufeff${clean.replaceAll('\n', '\r\n')}`,
+      'letter case and spaces': clean.replace('Title,Status,Due', ' TITLE , status ,due date'),
+      'a title and empty rows': `Tasks, by name\n\n,,\n${clean}\n,,\n`,
+      "Excel's hint": `sep=;\n${clean.replaceAll(',', ';')}`,
+      'a short year': clean.replace('2027-03-01', '1-Mar-27'),
+      'a count of days': clean.replace('2027-03-01', '46447'),
+    }),
+  )('%s', async (_, text) => {
     expect(await imported(sourceFile('a.csv', text))).toMatchObject({
       skipped: [],
       tasks: [{ title: 'One', stage: 'done', due: '2027-03-01' }, { title: 'Two; too' }],
@@ -182,13 +242,18 @@ describe('importing again', () => {
     await project.call('edit', { id: 'TASK-1', title: 'Renamed here' });
     await project.call('archive', { id: 'TASK-1' });
     const again = await imported(join(FIXTURES, name), {}, project);
-    expect([again.imported, again.skipped.filter(({ reason }) => reason.includes('already')).length]).toEqual([0, tasks.length]);
+    expect([again.imported, again.skipped.filter(({ reason }) => reason.includes('already')).length]).toEqual([
+      0,
+      tasks.length,
+    ]);
   });
 
   test('new rows link to the tasks of the earlier import, and a row renamed at the source is not new', async () => {
     const { project } = await fromSample('sheet.csv');
     const grown = `${sample('sheet.csv').replace('Limit logins', 'Throttle')}4,Audit,,,,,,3\n`;
-    expect((await imported(sourceFile('b.csv', grown), {}, project)).tasks).toMatchObject([{ title: 'Audit', dependsOn: ['TASK-3'] }]);
+    expect((await imported(sourceFile('b.csv', grown), {}, project)).tasks).toMatchObject([
+      { title: 'Audit', dependsOn: ['TASK-3'] },
+    ]);
   });
 
   test('another sheet that also counts from 1 is all new', async () => {
@@ -234,7 +299,9 @@ describe('all or nothing', () => {
 
   test('a file that cannot be written takes the others back', async () => {
     const project = new Project({ archive: 'A file where the folder should be' });
-    await expect(project.call('import', { path: join(FIXTURES, 'linear.csv') })).rejects.toThrow('Nothing was imported');
+    await expect(project.call('import', { path: join(FIXTURES, 'linear.csv') })).rejects.toThrow(
+      'Nothing was imported',
+    );
     expect(readdirSync(project.folder)).toEqual(['archive']);
   });
 

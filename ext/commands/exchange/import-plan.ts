@@ -112,9 +112,7 @@ export function planImport(
   if (board.tasks.length + items.length > LIMITS.taskFiles)
     throw new BoardError('invalid', `The board would be over the limit of ${LIMITS.taskFiles} files.`);
 
-  const keepsIds =
-    source.format === 'agent-board' &&
-    items.every(({ id }) => id === undefined || !board.find(id));
+  const keepsIds = source.format === 'agent-board' && items.every(({ id }) => id === undefined || !board.find(id));
   const links = linkItems(source, boardLookup(transaction, source, origins));
   const refs = new Map(items.map((item, index) => [item, `\0${index}`]));
   const refOf = (target: Target): string =>
@@ -135,10 +133,11 @@ export function planImport(
 
     const origin = originOf(source, item);
     // The source may have keys named like those of the origin.
-    const extra = Object.entries({ ...(!kept && item.extra), ...(item.order === undefined && source.format !== 'agent-board' && { rank }), ...left }).map(([key, value]) => [
-      /^(from|id|hash)$/i.test(key) ? `source ${key}` : key,
-      value,
-    ]);
+    const extra = Object.entries({
+      ...(!kept && item.extra),
+      ...(item.order === undefined && source.format !== 'agent-board' && { rank }),
+      ...left,
+    }).map(([key, value]) => [/^(from|id|hash)$/i.test(key) ? `source ${key}` : key, value]);
     const { body, short } = itemText(item, Object.fromEntries(extra));
     const own = kept
       ? { ...(Object.keys(short).length > 0 && { [ORIGIN_KEY]: short }), ...item.extra }
@@ -149,7 +148,14 @@ export function planImport(
       ref: refs.get(item),
       dependsOn: [...dependsOn.map(refOf), ...(dangling.get('dependsOn') ?? [])],
       parent: parent === undefined ? dangling.get('parent')?.[0] : refOf(parent),
-      carried: { stage: stages.stageOf(item), order, archived, kept, edit: { ...edit, body }, ownKeys: formatEntries(own) },
+      carried: {
+        stage: stages.stageOf(item),
+        order,
+        archived,
+        kept,
+        edit: { ...edit, body },
+        ownKeys: formatEntries(own),
+      },
     };
   };
   const drafts = new Map(items.map((item, index) => [item, toDraft(item, index)]));

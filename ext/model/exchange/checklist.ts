@@ -65,10 +65,7 @@ export function readChecklist(text: string): Source {
     const names = headings
       .filter(({ level, title }) => level > 1 || kindOf(title))
       .map(({ title }) => title.replace(/\s*[✓✔:]$/, ''));
-    const item = itemFrom(
-      `line ${number}`,
-      fieldsOf(line.text.slice(marks.length).trim()),
-    );
+    const item = itemFrom(`line ${number}`, fieldsOf(line.text.slice(marks.length).trim()));
     const column = names.findLast((name) => kindOf(name));
     const isFinishedColumn = kindOf(column ?? '')?.meaning === 'cancelled';
     item.stage = isFinishedColumn ? column : (STAGE_BY_MARK[box?.toLowerCase() ?? ''] ?? column);
@@ -83,10 +80,6 @@ export function readChecklist(text: string): Source {
     open.push(entry);
   }
   for (const [index, { item, line }] of found.entries())
-    item.description = notesAt(
-      text,
-      nextLineStart(text, line.end),
-      found[index + 1]?.line.start ?? text.length,
-    );
+    item.description = notesAt(text, nextLineStart(text, line.end), found[index + 1]?.line.start ?? text.length);
   return { format: 'checklist', items: found.map(({ item }) => item), skipped };
 }

@@ -35,7 +35,7 @@ export function fromJira(item: Item): Item {
   return {
     ...item,
     ...(isDropped && { stage: 'cancelled', stageKind: undefined }),
-    
+
     description: item.description && toMarkdown(item.description),
   };
 }

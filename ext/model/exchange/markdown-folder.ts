@@ -1,15 +1,16 @@
 import type { Board } from '../board';
 import { readRecord } from '../record';
 import { firstError, type Task } from '../task';
-import { compareText } from '../words';
 import { fieldOf } from '../vocabulary';
+import { compareText } from '../words';
 import { itemFrom, meaningOf } from './fields';
 import type { Item, ItemLink, Skipped, Source } from './item';
 import { entriesAsData } from './yaml-data';
 
 /** The board's own reader says what the id and title are, so no looser name for them applies. */
 const isField = ([key]: [string, unknown]): boolean =>
-  fieldOf(key) !== undefined || ['description', 'criteria', 'blocks', 'done', 'archived'].includes(meaningOf(key)?.name ?? '');
+  fieldOf(key) !== undefined ||
+  ['description', 'criteria', 'blocks', 'done', 'archived'].includes(meaningOf(key)?.name ?? '');
 
 function toItem(board: Board, task: Task, text: string): Item {
   const { frontmatter, bodyStart } = readRecord(text);
@@ -25,7 +26,7 @@ function toItem(board: Board, task: Task, text: string): Item {
     stage: isUnstaged ? item.stage : stage.id,
     archived: archived || item.archived,
     body: text.slice(bodyStart),
- extra: { ...item.extra, ...Object.fromEntries(entries.filter((entry) => !isField(entry))) },
+    extra: { ...item.extra, ...Object.fromEntries(entries.filter((entry) => !isField(entry))) },
   };
 }
 
