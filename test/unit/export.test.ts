@@ -42,7 +42,7 @@ test.each(['json', 'csv'])('%s imports back to the same board, and adds nothing 
     await copy.call('init');
     await copy.call('import', { path });
     expect(await tasksOf(copy)).toEqual(await tasksOf(project));
-    await project.call('edit', { id: 'TASK-10', title: 'Renamed since' });
+    await project.call('edit', { id: 'TASK-3', title: 'Renamed since' });
     for (const board of [project, copy]) expect((await board.call('import', { path })).imported).toBe(0);
   }
 });

@@ -58,7 +58,7 @@ describe('formats', () => {
         subtaskProgress: { done: 1, total: 1 },
       },
       { stage: 'live', parent: 'TASK-1' },
-      { stage: 'cancelled', dependsOn: ['TASK-1', 'TASK-2'], blockedBy: ['TASK-1'] },
+      { stage: 'cancelled', dependsOn: ['TASK-2', 'TASK-1'], blockedBy: ['TASK-1'] },
     ]);
     for (const kept of [
       '## Steps\n1. Open the `cart`',
@@ -150,9 +150,10 @@ describe('formats', () => {
       expect((await imported(sourceFile('plan.json', text))).tasks).toMatchObject([
         { points: 3, criteria: [{ text: 'Has an index' }] },
         { description: 'POST /login', dependsOn: ['TASK-1'] },
-        { dependsOn: ['TASK-1', 'TASK-2'] },
+        { dependsOn: ['TASK-1', 'TASK-2'], plan: text.includes('goal') ? 'user-login' : null },
       ]);
     }
+    expect(await (await fromSample('plan.json')).project.call('getPlan')).toMatchObject({ title, goal });
   });
 
   test('a checklist', async () => {

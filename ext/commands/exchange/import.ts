@@ -8,10 +8,12 @@ import { SETTINGS_FILE } from '../../model/settings';
 import { listStages, newSettings, orderStages } from '../../model/settings-write';
 import { arrangeStages } from '../../model/stages';
 import { readSource } from '../../store/import-source';
+import { readPlanning } from '../../store/planning';
 import { Transaction } from '../../store/transaction';
 import { type Context, defineCommand, described, optional } from '../command';
 import { type Created, createTasks } from '../create-tasks';
 import { init } from '../init';
+import { addPlan } from '../planning/plans';
 import { type ImportPlan, planImport } from './import-plan';
 
 /** An exported board's other files go where there is none. Its settings also replace those that `init` wrote. */
@@ -39,7 +41,14 @@ async function write(
       orderStages(listStages(text || blank, stages, toList), arrangeStages(stages, toList)),
     );
   }
-  return createTasks(transaction, store.location, [...plan.drafts.values()]);
+  const drafts = [...plan.drafts.values()];
+  if (source.plan) {
+    const { title, goal } = source.plan;
+    const planning = readPlanning(store.location, transaction.board);
+    const id = planning.plans.named(title)?.id ?? addPlan(transaction, planning, title, goal);
+    for (const { carried } of drafts) if (carried?.edit.set) carried.edit.set.plan ??= id;
+  }
+  return createTasks(transaction, store.location, drafts);
 }
 
 function readNamed(path: string, { store }: Context): Source {
@@ -96,7 +105,7 @@ export const importTasks = defineCommand({
       if (isNew) await init.run({}, context);
       return result;
     } catch (error) {
-      if (error instanceof BoardError) error.message = `Nothing was imported from ${path}. ${error.message}`;
+      if (error instanceof Error) error.message = `Nothing was imported from ${path}. ${error.message}`;
       throw error;
     }
   },

@@ -81,11 +81,17 @@ function criteriaIn(value: unknown): Criterion[] {
   });
 }
 
-function addToList(item: Item, name: Name, value: unknown): void {
-  if (name === 'criteria') item.criteria = item.criteria.concat(criteriaIn(value));
-  else if (name === 'assignees' || name === 'labels')
-    item[name] = item[name].concat(namesIn(value, /[,;\n]|\s(?=[@#])/));
-  else if (name === 'dependsOn' || name === 'blocks') item[name] = item[name].concat(namesIn(value));
+/** Says whether the value was such a list. */
+function addToList(item: Item, name: Name, value: unknown): boolean {
+  if (name === 'criteria') {
+    const criteria = criteriaIn(value);
+    item.criteria = item.criteria.concat(criteria);
+    return criteria.length > 0;
+  }
+  if (!listOf(value).every((part) => isBlank(part) || textIn(part))) return false;
+  if (name === 'assignees' || name === 'labels') item[name] = item[name].concat(namesIn(value, /[,;\n]|\s(?=[@#])/));
+  if (name === 'dependsOn' || name === 'blocks') item[name] = item[name].concat(namesIn(value));
+  return true;
 }
 
 function setSingle(item: Item, name: Name, value: unknown, text: string): void {
@@ -110,27 +116,29 @@ export function itemFrom(where: string, entries: Iterable<readonly [string, unkn
     criteria: [],
     extra: {},
   };
-  const singles: { key: string; value: unknown; text: string; name: Name; place: number }[] = [];
-  const left = new Map<string, unknown[]>();
-  for (const [key, value] of entries) {
-    if (isBlank(value)) continue;
-    const meaning = meaningOf(key);
+  const values = [...entries]
+    .filter(([, value]) => !isBlank(value))
+    .map(([key, value]) => ({ key, value, meaning: meaningOf(key), isUsed: false }));
+  const taken = new Set<Name>(values.some(({ meaning }) => meaning?.name === 'stage') ? ['done'] : []);
+  // Of equal names for one value the last wins: Jira lists every sprint that an issue has been in, oldest first.
+  const isList = ({ meaning }: (typeof values)[number]): boolean =>
+    meaning !== undefined && LISTS.includes(meaning.name);
+  const singles = values
+    .filter((entry) => !isList(entry))
+    .reverse()
+    .sort((a, b) => (a.meaning?.place ?? 0) - (b.meaning?.place ?? 0));
+  for (const entry of singles) {
+    const { meaning, value } = entry;
     const text = textIn(Array.isArray(value) && value.length === 1 ? value[0] : value);
-    if (meaning && LISTS.includes(meaning.name) && listOf(value).every(textIn)) addToList(item, meaning.name, value);
-    else if (meaning?.name === 'criteria' && criteriaIn(value).length > 0) addToList(item, meaning.name, value);
-    else if (meaning && text !== undefined) singles.push({ key, value, text, ...meaning });
-    else addTo(left, key, value);
+    if (!meaning || text === undefined) continue;
+    if (meaning.name === 'id') item.aliases.push(text);
+    entry.isUsed = taken.size < taken.add(meaning.name).size;
+    if (entry.isUsed) setSingle(item, meaning.name, value, text);
   }
+  for (const entry of values.filter(isList)) entry.isUsed = addToList(item, entry.meaning?.name as Name, entry.value);
 
-  const taken = new Set<Name>();
-  if (singles.some(({ name }) => name === 'stage')) taken.add('done');
-  // Of equal names the last wins: Jira lists every sprint that an issue has been in, oldest first.
-  for (const { key, value, text, name } of singles.reverse().sort((a, b) => a.place - b.place)) {
-    if (name === 'id') item.aliases.push(text);
-    if (taken.has(name)) addTo(left, key, value);
-    else setSingle(item, name, value, text);
-    taken.add(name);
-  }
-  item.extra = Object.fromEntries([...left].map(([key, values]) => [key, values.length > 1 ? values : values[0]]));
+  const left = new Map<string, unknown[]>();
+  for (const { key, value, isUsed } of values) if (!isUsed) addTo(left, key, value);
+  item.extra = Object.fromEntries([...left].map(([key, all]) => [key, all.length > 1 ? all : all[0]]));
   return item;
 }

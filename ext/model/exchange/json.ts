@@ -52,7 +52,7 @@ export function readJsonSource(text: string): Source {
   let value = tryParse(text);
   if (value === undefined) {
     const lines = splitLines(text);
-    if (lines.slice(0, 5).some((line) => line[0] === '{' && isData(tryParse(line)))) return readLines(lines);
+    if (isData(tryParse(lines.find((line) => /^\s*[[{]/.test(line)) ?? ''))) return readLines(lines);
     value = parseAsTyped(text);
   }
   if (Array.isArray(value)) return readRecords(value, []);

@@ -6,6 +6,8 @@ import type { Item, Source } from './item';
 /** Finds each item's stage on the board, and makes those that the board lacks. */
 export class StageMap {
   readonly added: Stage[] = [];
+  /** The new stages that `board.yaml` must list, because a task's `stage` would not say all about them. */
+  readonly toList: Stage[] = [];
   private readonly known = new Map<string, Stage>();
 
   constructor(
@@ -32,15 +34,10 @@ export class StageMap {
     const stage = declared
       ? { ...declared, limit: isOwn ? declared.limit : null }
       : { ...usual, kind: (!isOwn && kindOf(written)?.meaning) || (kind ?? usual.kind) };
+    const implied = stageNamed(stageIdFor(stage.spelling ?? stage.id), stage.spelling ?? stage.id);
+    if (stage.limit !== null || (['id', 'name', 'kind'] as const).some((key) => stage[key] !== implied[key]))
+      this.toList.push(Object.assign(stage, { spelling: undefined }));
     this.added.push(stage);
     return stage;
-  }
-
-  /** The new stages that `board.yaml` must list, because a task's `stage` would not say all about them. */
-  get toList(): Stage[] {
-    return this.added.filter(({ id, spelling = id, name, kind, limit }) => {
-      const implied = stageNamed(id, spelling);
-      return kind !== implied.kind || name !== implied.name || limit !== null || stageIdFor(spelling) !== id;
-    });
   }
 }
