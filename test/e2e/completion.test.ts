@@ -26,7 +26,7 @@ const CASES = {
   impo: 'import',
   'import iss': 'issues.csv',
   'export ht': 'html',
-  'plan aut': 'auto',
+  'sprint comp': 'complete',
   'move task-': 'TASK-12',
   'restore T': 'TASK-3',
   '--dir . move 12 in-': 'in-progress',

@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import type { Board } from '../../model/board';
+import { uniqueBy } from '../../model/collections';
 import type { Task } from '../../model/task';
 import { PRIORITIES } from '../../model/vocabulary';
 import { findBoardFolder } from '../../store/location';
@@ -75,9 +76,14 @@ async function allChoices(before: string[], current: string): Promise<Choice[]> 
 
 /** What the last of these words may become. */
 export async function choicesAfter(typed: string[]): Promise<Choice[]> {
-  // Bash makes three words of `--stage=todo`.
-  const words = typed.flatMap((word, index) => (word !== '=' ? word : index === typed.length - 1 ? '' : []));
+  // `--stage=todo` is three words to bash, and one to the others.
+  const words = typed.flatMap((word, index) => {
+    if (word === '=') return index === typed.length - 1 ? '' : [];
+    return /^(--[a-z-]+)=(.*)/.exec(word)?.slice(1) ?? word;
+  });
+  const option = /^--[a-z-]+=/.exec(typed.at(-1) ?? '')?.[0] ?? '';
   const current = (words.at(-1) ?? '').toLowerCase();
-  const choices = new Map((await allChoices(words.slice(0, -1), current)).toReversed());
-  return [...choices].reverse().filter(([value]) => value.toLowerCase().startsWith(current));
+  return uniqueBy(await allChoices(words.slice(0, -1), current), ([value]) => value)
+    .filter(([value]) => value.toLowerCase().startsWith(current))
+    .map(([value, description]) => [option + value, description]);
 }

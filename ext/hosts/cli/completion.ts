@@ -18,12 +18,11 @@ complete -o default -F _agent_board agent-board`,
   zsh: `#compdef agent-board
 _agent-board() {
   local line
-  local -a choices typed
-  compset -P '--[a-z-]##=' && typed=("\${(@)words[2,CURRENT-1]}" "\${IPREFIX%=}" "$PREFIX") || typed=("\${(@)words[2,CURRENT-1]}" "$PREFIX")
+  local -a choices typed=("\${(@)words[2,CURRENT-1]}" "$PREFIX")
   agent-board completion zsh "\${(@)typed/#/--word=}" 2>/dev/null | while IFS= read -r line; do
     choices+=("\${\${\${line%%$'\\t'*}//\\\\/\\\\\\\\}//:/\\\\:}:\${line#*$'\\t'}")
   done
-  if (( $#choices )); then _describe -V agent-board choices -U -i "$IPREFIX"; else _files; fi
+  if (( $#choices )); then _describe -V agent-board choices -U; else _files; fi
 }
 if [[ $funcstack[1] == _agent-board ]]; then _agent-board "$@"; else compdef _agent-board agent-board; fi`,
   fish: `function __agent_board
