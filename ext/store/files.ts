@@ -3,6 +3,7 @@ import {
   accessSync,
   chmodSync,
   constants,
+  existsSync,
   lstatSync,
   mkdirSync,
   readFileSync,
@@ -45,8 +46,7 @@ const tooLarge = (): FileText => ({
 });
 
 /** Whether a path, with its links resolved, is in the board or is a file of the same kind in the project. */
-export function staysInProject(location: BoardLocation, file: string): boolean {
-  const real = realPath(file);
+export function staysInProject(location: BoardLocation, file: string, real = realPath(file)): boolean {
   const isInGitFolder = (root: string): boolean => relative(root, real).toLowerCase().split(sep).includes('.git');
   if (isInside(location.folder, real)) return !isInGitFolder(location.folder);
   return (
@@ -59,7 +59,8 @@ export function readBoardFile(location: BoardLocation, path: string, known?: Sta
   const file = location.absolute(path);
   const refuse = (code: string, message: string): FileText => ({ text: '', error: new ReadError(code, message) });
   try {
-    let stats = known ?? lstatSync(file);
+    let stats = known ?? lstatSync(file, { throwIfNoEntry: false });
+    if (!stats) return undefined;
     if (stats.isSymbolicLink()) {
       const target = statSync(file, { throwIfNoEntry: false });
       if (!target || !staysInProject(location, file))
@@ -94,8 +95,8 @@ export function writeAtomically(file: string, text: string | Buffer, { flush = t
   try {
     // A rename would replace a read-only file without a word.
     if (mode !== undefined) accessSync(file, constants.W_OK);
-    mkdirSync(dirname(file), { recursive: true });
-    rmSync(temporary, { force: true });
+    else if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true });
+    if (lstatSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
     writeFileSync(temporary, text, { flush, flag: 'wx' });
     if (mode !== undefined) chmodSync(temporary, mode);
     rename(temporary, file);

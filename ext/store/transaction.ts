@@ -136,7 +136,8 @@ export class Transaction {
 
   private async apply(change: FileChange): Promise<void> {
     const file = this.location.absolute(change.path);
-    if (!staysInProject(this.location, file))
+    const real = realPath(file);
+    if (!staysInProject(this.location, file, real))
       throw new BoardError('io', `${change.path} leads out of the project through a link, so it was not written.`);
     if ('movedFrom' in change) {
       try {
@@ -154,7 +155,7 @@ export class Transaction {
     else if (this.editors?.textOf(file) !== undefined) await this.editors.save(file, change.after);
     else {
       const flush = change.before !== undefined || this.changes.length <= MANY_CHANGES;
-      writeAtomically(realPath(file), change.after, { isLocked: true, flush });
+      writeAtomically(real, change.after, { isLocked: true, flush });
     }
   }
 
