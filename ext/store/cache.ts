@@ -4,7 +4,7 @@ import { writeAtomically } from './files';
 import type { BoardLocation } from './location';
 
 /** A hash of the source, set by the build, so that a cache is never read by code that would disagree with it. */
-const READER_VERSION = process.env.AGENT_BOARD_READER_VERSION ?? 'source';
+export const READER_VERSION = process.env.AGENT_BOARD_READER_VERSION ?? 'source';
 
 export interface Cached<T> {
   data: T;

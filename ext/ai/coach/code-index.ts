@@ -1,0 +1,154 @@
+import { lstatSync, readFileSync, type Stats } from 'node:fs';
+import { relative } from 'node:path';
+import { BoardError } from '../../model/errors';
+import { Corpus } from '../../model/retrieval/corpus';
+import { indexFile } from '../../model/retrieval/documents';
+import { type Role, roleOf } from '../../model/retrieval/roles';
+import { type BoardLocation, toPosix } from '../../store/location';
+import { Workspace } from '../workspace';
+import { type Entry, type History, loadIndex, saveIndex } from './index-file';
+import { updateHistory } from './index-history';
+import { inSlices } from './pace';
+
+const MOST_FILES = 100_000;
+const MOST_BYTES = 512 * 1024;
+/** Progress is told only of work that a person would notice. */
+const PROGRESS_MS = 250;
+
+export interface Watch {
+  signal?: AbortSignal;
+  onProgress?(message: string): void;
+}
+
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A source file's text. Undefined for a link, a folder, or what is binary, too large or gone. */
+export function readSource(file: string, stats = statsOf(file)): string | undefined {
+  try {
+    const text = stats?.isFile() && stats.size <= MOST_BYTES ? readFileSync(file, 'utf8') : undefined;
+    return text?.includes('\0') ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file may change again within its clock's tick, which on some disks is two seconds. */
+const isSettled = ({ ctimeMs }: Stats): boolean => Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2000 : 50);
+
+let latest: CodeIndex | undefined;
+
+/** The words of a project's files and commits. It is checked against the disk at each use, so it needs no watcher. */
+export class CodeIndex {
+  readonly workspace: Workspace;
+  /** Every file that a model may see, and what was indexed of them, as of the last refresh. */
+  paths: string[] | undefined;
+  corpus: Corpus | undefined;
+  private entries: Map<string, Entry> | undefined;
+  private history: History = { changes: [] };
+  private unsaved = 0;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(private readonly location: BoardLocation) {
+    this.workspace = new Workspace(location.projectRoot);
+  }
+
+  /** Only the latest project's is kept in memory. */
+  static of(location: BoardLocation): CodeIndex {
+    if (latest?.location.folder !== location.folder) latest = new CodeIndex(location);
+    return latest;
+  }
+
+  absolute(path: string): string {
+    return `${this.workspace.root}/${path}`;
+  }
+
+  /** Only a file that a model may see is read, whoever names it. */
+  read(path: string): string | undefined {
+    return this.paths?.includes(path) ? readSource(this.absolute(path)) : undefined;
+  }
+
+  refresh(watch: Watch = {}): Promise<Corpus> {
+    const result = this.queue.then(() => this.update(watch));
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private async load(): Promise<Map<string, Entry>> {
+    const { entries, history } = await loadIndex(this.location);
+    this.history = history;
+    return new Map(entries.map((entry) => [entry.path, entry]));
+  }
+
+  private async findUnchanged(entries: Map<string, Entry>): Promise<Set<string>> {
+    const unchanged = new Set<string>();
+    await inSlices([...entries.values()], ({ path, changedAt, size }) => {
+      const stats = statsOf(this.absolute(path));
+      if (stats ? stats.ctimeMs === changedAt && stats.size === size : size < 0) unchanged.add(path);
+    });
+    return unchanged;
+  }
+
+  private entryOf(path: string, role: Role): Entry {
+    const stats = statsOf(this.absolute(path));
+    const changedAt = stats && isSettled(stats) ? stats.ctimeMs : 0;
+    const text = readSource(this.absolute(path), stats);
+    return { path, changedAt, size: stats?.size ?? -1, file: text ? indexFile(path, role, text) : undefined };
+  }
+
+  private async update({ signal, onProgress }: Watch): Promise<Corpus> {
+    // Git lists the files while this process looks at the ones that it knows.
+    const [paths, { entries, unchanged }] = await Promise.all([
+      this.workspace.files(),
+      (async () => {
+        this.entries ??= await this.load();
+        return { entries: this.entries, unchanged: await this.findUnchanged(this.entries) };
+      })(),
+    ]);
+    this.paths = paths;
+    const board = toPosix(relative(this.workspace.root, this.location.folder));
+    const wanted = paths.filter((path) => entries.has(path) || roleOf(path, board));
+    if (wanted.length > MOST_FILES)
+      throw new BoardError(
+        'invalid',
+        `The coach indexes up to ${MOST_FILES} files, and this project has ${wanted.length}. Turn it off here, or use a sparse checkout.`,
+      );
+    const changed = (count: number): void => {
+      this.unsaved += count;
+      if (count > 0) this.corpus = undefined;
+    };
+    const stale = wanted.filter((path) => !unchanged.has(path));
+    changed(stale.length);
+    let toldAt = performance.now();
+    const tell = (done: number): void => {
+      if (performance.now() - toldAt < PROGRESS_MS) return;
+      toldAt = performance.now();
+      onProgress?.(`Indexing the code: ${done} of ${stale.length} files`);
+    };
+    const [history] = await Promise.all([
+      updateHistory(this.history, this.location.repository),
+      inSlices(stale, (path) => entries.set(path, this.entryOf(path, roleOf(path, board) as Role)), signal, tell),
+    ]);
+    changed(entries.size - wanted.length + Number(history.head !== this.history.head));
+    const isWorthSaving = history.head !== this.history.head || this.unsaved * 200 > wanted.length;
+    this.history = history;
+    if (this.corpus) return this.corpus;
+
+    const current = wanted.map((path) => entries.get(path) as Entry);
+    if (entries.size > current.length) this.entries = new Map(current.map((entry) => [entry.path, entry]));
+    if (isWorthSaving) {
+      await saveIndex(this.location, { entries: current, history });
+      this.unsaved = 0;
+    }
+    this.corpus = new Corpus(
+      current.flatMap(({ file }) => file ?? []),
+      history.changes,
+    );
+    return this.corpus;
+  }
+}

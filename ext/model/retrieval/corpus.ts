@@ -1,0 +1,106 @@
+import { addTo } from '../collections';
+
+import type { IndexedFile, PastChange } from './documents';
+import { baseName, fitOf } from './links';
+import { eachPosting } from './postings';
+import { termOfName } from './terms';
+
+const averageLength = (documents: readonly { length: number }[]): number =>
+  documents.reduce((sum, { length }) => sum + length, 0) / documents.length || 1;
+
+/** A repository's files and history, and what follows from them before any request is known. Files go by number. */
+export class Corpus {
+  readonly averageFile: number;
+  readonly averageMessage: number;
+  /** Newest first. Each file gets `share` of what the commit says. */
+  readonly changes: (Omit<PastChange, 'paths'> & { files: number[]; share: number })[];
+  /** For each file, its shares of all commits, of the last few and of the last few dozen. */
+  readonly changed: Record<'ever' | 'justNow' | 'lately', Float64Array>;
+  /** Each file's first chunk when all are numbered through, and then their count. */
+  readonly firstChunks: number[] = [0];
+  private readonly byName = new Map<string, number[]>();
+
+  constructor(
+    readonly files: readonly IndexedFile[],
+    history: readonly PastChange[],
+  ) {
+    const numbers = new Map(files.map(({ path }, file) => [path, file]));
+    for (const [path, file] of numbers) addTo(this.byName, baseName(path).toLowerCase(), file);
+    this.changes = history.map(({ paths, postings, length }) => ({
+      postings,
+      length,
+      files: paths.flatMap((path) => numbers.get(path) ?? []),
+      share: 1 / Math.sqrt(paths.length),
+    }));
+    for (const { ends } of files) this.firstChunks.push((this.firstChunks.at(-1) as number) + ends.length);
+    this.averageFile = averageLength(files);
+    this.averageMessage = averageLength(this.changes);
+    this.changed = { ever: this.shares(Infinity), justNow: this.shares(3), lately: this.shares(25) };
+  }
+
+  /** A zero for each file. */
+  zeros(): Float64Array {
+    return new Float64Array(this.files.length);
+  }
+
+  private shares(halfLife: number): Float64Array {
+    const sums = this.zeros();
+    this.changes.forEach(({ files, share }, age) => {
+      for (const file of files) add(sums, file, share * 0.5 ** (age / halfLife));
+    });
+    return sums;
+  }
+
+  each(measure: (file: IndexedFile) => number): Float64Array {
+    return this.zeros().map((_, file) => measure(this.files[file] as IndexedFile));
+  }
+
+  /** The paths of the source files that declare exactly this name: all, or only those called `fileName`. */
+  declaring(name: string, fileName?: string): string[] {
+    const term = termOfName(name);
+    const paths = new Set<string>();
+    const files = fileName ? this.named(fileName).flatMap((file) => this.files[file] ?? []) : this.files;
+    for (const { path, postings } of files) eachPosting(postings, term, () => paths.add(path));
+    return [...paths];
+  }
+
+  named(name: string): number[] {
+    return this.byName.get(name.toLowerCase()) ?? [];
+  }
+
+  /** Links are matched by their ending, which needs no knowledge of a project's layout. */
+  linkedFrom({ path, links }: IndexedFile): number[] {
+    const targets = links.flatMap((link) => {
+      const namesakes = this.named(baseName(link));
+      const fits = Float64Array.from(namesakes, (file) => {
+        const other = this.files[file] as IndexedFile;
+        return other.role === 'source' ? fitOf(other.path, link, path) : 0;
+      });
+      return leaders(fits, 1, () => true).map((at) => namesakes[at] as number);
+    });
+    return [...new Set(targets)];
+  }
+}
+
+export function add(values: Float64Array, at: number, amount: number): void {
+  values[at] = (values[at] as number) + amount;
+}
+
+export function largest(values: Float64Array): number {
+  let most = 0;
+  for (let at = 0; at < values.length; at++) most = Math.max(most, values[at] as number);
+  return most;
+}
+
+/** The places of the largest values above zero, largest first. */
+export function leaders(values: Float64Array, count: number, isEligible: (at: number) => boolean): number[] {
+  const best: number[] = [];
+  let bar = 0;
+  values.forEach((value, at) => {
+    if (value <= bar || !isEligible(at)) return;
+    best.push(at);
+    best.sort((a, b) => (values[b] as number) - (values[a] as number)).splice(count);
+    if (best.length === count) bar = values[best.at(-1) as number] as number;
+  });
+  return best;
+}

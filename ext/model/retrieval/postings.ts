@@ -1,0 +1,54 @@
+import type { Term } from './terms';
+
+/**
+ * One file's terms, sorted. Each number holds a term, a chunk, whether the chunk declares the term, and how often it
+ * has it. A file is replaced without touching any other, and a saved index is used as it lies on the disk.
+ */
+export type Postings = Float64Array;
+
+const TERM = 2 ** 20;
+const CHUNK_SHIFT = 6;
+const CHUNK = 2 ** CHUNK_SHIFT;
+const DECLARED = 2 ** 5;
+const MOST_COUNTED = DECLARED - 1;
+
+export interface ChunkTerms {
+  all: Term[];
+  declared?: Term[];
+}
+
+export function toPostings(chunks: readonly ChunkTerms[]): Postings {
+  const postings: number[] = [];
+  chunks.slice(0, TERM / CHUNK).forEach(({ all, declared }, chunk) => {
+    const sorted = Uint32Array.from(all).sort();
+    const isDeclared = new Set(declared);
+    for (let from = 0, to = 0; from < sorted.length; from = to) {
+      const term = sorted[from] as Term;
+      while (sorted[to] === term) to++;
+      postings.push(
+        term * TERM + chunk * CHUNK + (isDeclared.has(term) ? DECLARED : 0) + Math.min(to - from, MOST_COUNTED),
+      );
+    }
+  });
+  return Float64Array.from(postings).sort();
+}
+
+/** Calls `visit` for each chunk that has the term. */
+export function eachPosting(
+  postings: Postings,
+  term: Term,
+  visit: (chunk: number, count: number, isDeclared: boolean) => void,
+): void {
+  const { length } = postings;
+  const first = term * TERM;
+  // Hashes are spread evenly, so two guesses land nearer than a binary search does with as many reads of memory.
+  const density = length / (2 ** 32 * TERM);
+  let at = Math.floor(first * density);
+  at = Math.max(0, Math.min(length, at + Math.round((first - (postings[at] ?? 0)) * density)));
+  while (at > 0 && (postings[at - 1] as number) >= first) at--;
+  while (at < length && (postings[at] as number) < first) at++;
+  for (; at < length && (postings[at] as number) < first + TERM; at++) {
+    const rest = (postings[at] as number) - first;
+    visit(rest >>> CHUNK_SHIFT, rest & MOST_COUNTED, (rest & DECLARED) !== 0);
+  }
+}

@@ -1,0 +1,134 @@
+import { add, type Corpus, largest, leaders } from './corpus';
+import type { IndexedFile } from './documents';
+import { matchHistory } from './history-signals';
+import { baseName, pathsIn } from './links';
+import { followPointers } from './pointer-signals';
+import { type QueryTerm, queryOf } from './query';
+import type { Role } from './roles';
+import { matchText, type TextMatch } from './text-signals';
+
+/** Fitted so that past commits' files come first for their subjects. docs/coach.md has the method. */
+const WEIGHTS = {
+  chunk: 0.75,
+  file: 1,
+  cover: 1,
+  pair: 0.5,
+  declared: 0.3,
+  declaredPair: 0.5,
+  name: 1.2,
+  wholeName: 0.5,
+  folder: 1.35,
+  spelledOut: 3,
+  tested: 0.3,
+  mentioned: 2,
+  similar: 0.35,
+  associated: 0.75,
+  justNow: 0.5,
+  lately: 0.3,
+  size: 0.25,
+  header: -0.65,
+};
+
+type Signals = Record<keyof typeof WEIGHTS, Float64Array>;
+
+export interface Hit {
+  path: string;
+  /** From 1, both included. */
+  lines: [number, number];
+}
+
+const ASKS_FOR: Partial<Record<Role, RegExp>> = {
+  test: /\b(tests?|specs?)\b/i,
+  prose: /\b(docs?|documentation|readme|changelog)\b/i,
+  settings: /\b(ci|workflow|dependency|dependencies|docker|ya?ml|toml|manifest)\b/i,
+};
+
+/** Diminishing returns, so that no one signal outvotes the rest. */
+const levelled = (values: Float64Array, scale = 1): Float64Array =>
+  values.map((value) => value && Math.log1p(value * scale));
+
+/** 1 for each file that the request calls by its name, with or without its folders. */
+function spelledOut(corpus: Corpus, request: string): Float64Array {
+  const named = corpus.zeros();
+  for (const typed of pathsIn(request))
+    for (const file of corpus.named(baseName(typed)))
+      if (`/${corpus.files[file]?.path}`.toLowerCase().endsWith(`/${typed.toLowerCase()}`)) named[file] = 1;
+  return named;
+}
+
+/** Each reason to think that a file is the one, as a number for each file. */
+function signalsOf(corpus: Corpus, request: string, query: QueryTerm[], { signals: text }: TextMatch): Signals {
+  const name = levelled(text.name);
+  const [bestFile, bestChunk] = [largest(text.file) || 1, largest(text.chunk) || 1];
+  const match = text.file.map(
+    (score, at) => score / bestFile + (text.chunk[at] as number) / bestChunk + 0.3 * (name[at] as number),
+  );
+  const bestSource = largest(text.file.map((score, at) => (corpus.files[at]?.role === 'source' ? score : 0)));
+  const { tested, mentioned } = followPointers(corpus, match);
+  const { similar, associated } = matchHistory(corpus, query);
+  return {
+    chunk: levelled(text.chunk),
+    file: text.file.map((score) => Math.min(1, score / (bestSource || bestFile))),
+    cover: levelled(text.cover),
+    pair: levelled(text.pair),
+    declared: levelled(text.declared),
+    declaredPair: levelled(text.declaredPair),
+    name,
+    wholeName: text.wholeName,
+    folder: levelled(text.folder),
+    spelledOut: spelledOut(corpus, request),
+    tested: levelled(tested),
+    mentioned: levelled(mentioned),
+    similar: levelled(similar, 5),
+    associated: levelled(associated),
+    justNow: levelled(corpus.changed.justNow, 5),
+    lately: levelled(corpus.changed.lately, 5),
+    size: corpus.each(({ length }) => Math.log1p(length)),
+    header: corpus.each(({ path }) => Number(path.endsWith('.h') || path.endsWith('.d.ts'))),
+  };
+}
+
+/** Source, and any file that is spelled out. One place goes to a test, page or setting where the request speaks of such. */
+function bestFiles(corpus: Corpus, request: string, signals: Signals, count: number): number[] {
+  const scores = corpus.zeros();
+  for (const [name, weight] of Object.entries(WEIGHTS)) {
+    const values = signals[name as keyof Signals];
+    for (let file = 0; file < scores.length; file++) add(scores, file, weight * (values[file] as number));
+  }
+  // Size and recent work only order the files that something in the request leads to.
+  const evidence = [
+    signals.cover,
+    signals.name,
+    signals.folder,
+    signals.similar,
+    signals.mentioned,
+    signals.spelledOut,
+  ];
+  const best = (most: number, accepts: (role: Role, file: number) => boolean): number[] =>
+    leaders(scores, most, (file) => {
+      const { role } = corpus.files[file] as IndexedFile;
+      return role !== 'task' && accepts(role, file) && evidence.some((values) => values[file] !== 0);
+    });
+  const asked = best(1, (role) => ASKS_FOR[role]?.test(request) ?? false);
+  const found = best(count, (role, file) => role === 'source' || signals.spelledOut[file] === 1 || file === asked[0]);
+  return found.length > 0 ? found : best(count, () => true);
+}
+
+/** The best chunk of each of the best files. Where few files match, their next best chunks fill the places. */
+export function search(corpus: Corpus, wholeRequest: string, count: number): Hit[] {
+  const request = wholeRequest.slice(0, 4000);
+  const query = queryOf(request);
+  const text = matchText(corpus, query);
+  const hits = bestFiles(corpus, request, signalsOf(corpus, request, query, text), count).flatMap((file) => {
+    const { path, ends } = corpus.files[file] as IndexedFile;
+    const [first = 0, ...others] = leaders(text.chunksOf(file), count, () => true);
+    return [first, ...others].map((chunk, turn) => ({
+      turn,
+      hit: { path, lines: [(ends[chunk - 1] ?? 0) + 1, ends[chunk]] } as Hit,
+    }));
+  });
+  return hits
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, count)
+    .map(({ hit }) => hit);
+}
