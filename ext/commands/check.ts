@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
+import { quoteTypedValues } from '../model/editing/file-yaml';
 import type { Problem } from '../model/task';
-import { quoteTypedValues } from '../model/task-write';
 import { compareText } from '../model/words';
-import { change, defineCommand, optional } from './command';
+import { allProblems } from '../store/file-problems';
+import { type Context, change, defineCommand, optional } from './command';
 
-const inFileOrder = (problems: Problem[]): Problem[] =>
-  problems.sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
+const problemsOf = async ({ store }: Context): Promise<Problem[]> =>
+  allProblems(store, await store.read()).sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
 
 export const check = defineCommand({
   summary: 'Report what is wrong with the files. Exits with 1 while an error remains',
@@ -16,12 +17,13 @@ export const check = defineCommand({
   },
   cli: { examples: ['check', 'check --fix'] },
   async run({ fix }, context): Promise<{ problems: Problem[]; fixed?: string[] }> {
-    if (!fix) return { problems: inFileOrder((await context.store.read()).problems) };
+    if (!fix) return { problems: await problemsOf(context) };
     const { changes } = await change(context, 'fix problems', (transaction) => {
-      for (const { path, problems } of transaction.board.tasks) {
-        if (problems.some((problem) => problem.code === 'needs-quotes')) transaction.rewrite(path, quoteTypedValues);
+      for (const { path, code } of allProblems(context.store, transaction.board)) {
+        const text = code === 'needs-quotes' ? transaction.read(path) : undefined;
+        if (text !== undefined) transaction.write(path, quoteTypedValues(path, text));
       }
     });
-    return { problems: inFileOrder((await context.store.read()).problems), fixed: changes.map(({ path }) => path) };
+    return { problems: await problemsOf(context), fixed: changes.map(({ path }) => path) };
   },
 });

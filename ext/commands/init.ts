@@ -15,14 +15,21 @@ export const init = defineCommand({
     name: optional(z.string(), "The board's name (default: the project folder's)"),
     github: optional(z.boolean(), 'Add a GitHub workflow that checks the board and comments on plan changes'),
     mergeDriver: optional(z.boolean(), "Make git merge this clone's tasks by field"),
+    agents: optional(
+      z.boolean(),
+      'Add a section to AGENTS.md, and the MCP server to the configuration of outside agents',
+    ),
   },
-  cli: { examples: ['init', 'init --name "Website relaunch"', 'init --merge-driver', 'init --github'] },
-  async run({ name, github, mergeDriver }, { store, programFolder }) {
+  cli: {
+    examples: ['init', 'init --name "Website relaunch"', 'init --merge-driver', 'init --github', 'init --agents'],
+  },
+  async run({ name, github, mergeDriver, agents }, { store, programFolder }) {
     const repository = github || mergeDriver ? new BoardRepository(store) : undefined;
     const workflow = repository && github ? addWorkflow(repository, programFolder) : [];
     if (repository && mergeDriver) await installMergeDriver(repository, programFolder);
-    const outcome = { folder: store.location.folder, workflow, mergeDriver: Boolean(mergeDriver) };
-    if (repository && store.exists) return { ...outcome, created: [] };
+    const setup = agents ? (await import('./set-up-agents')).setUpAgents(store.location, programFolder) : undefined;
+    const outcome = { folder: store.location.folder, workflow, mergeDriver: Boolean(mergeDriver), agents: setup };
+    if ((repository || agents) && store.exists) return { ...outcome, created: [] };
 
     const { changes } = await store.change(
       (transaction) => {

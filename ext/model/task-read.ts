@@ -8,7 +8,7 @@ import type { Hints, Problem, TaskFile } from './task';
 import { FIELDS, type Field, fieldOf, PRIORITIES, priorityOf } from './vocabulary';
 import { fold, likelyChoices, memoize, misspelling } from './words';
 import { withoutComment } from './yaml/lenient';
-import { type Entry, itemText, type Scalar, textOf, textsOf } from './yaml/nodes';
+import { type Entry, itemText, type Range, type Scalar, textOf, textsOf } from './yaml/nodes';
 import { quoteTyped } from './yaml/splice';
 
 export type FieldEntries = Partial<Record<Field, Entry>>;
@@ -104,14 +104,35 @@ export const LIST_FIELDS = ['assignees', 'labels', 'dependsOn'] as const;
 const MOST_WARNINGS = 20;
 const NOTHING = /^(none|n\/a|-+)$/i;
 
-/** `assigner` and `parents` are one slip from a key of ours, and are words of their own. */
+/** `assigner` is one slip from a key of ours, and a word of its own. */
 const keyMeantBy = memoize((key) =>
-  /^(assigner|creator|parents|plans|workspaces)$/.test(fold(key))
+  fold(key) === 'assigner'
     ? undefined
     : misspelling(key, [...FIELDS, 'status', 'assignee', 'dependencies', 'storyPoints']),
 );
 
-export const misspeltKey = (key: string, meant: string): string => `"${key}" has no effect. Did you mean ${meant}?`;
+export const misspeltKey = (key: string, meant: string): Omit<Problem, 'path' | 'line'> => ({
+  severity: 'warning',
+  code: 'misspelt-key',
+  message: `"${key}" has no effect. Did you mean ${meant}?`,
+  text: key,
+  instead: [meant],
+});
+
+export function quoteProblems(path: string, text: string, unquoted: readonly Range[] = []): Problem[] {
+  return unquoted.slice(0, MOST_WARNINGS).map((range) => {
+    const typed = text.slice(range.start, range.end);
+    return {
+      path,
+      line: lineNumber(text, range.start),
+      severity: 'warning',
+      code: 'needs-quotes',
+      message: `${typed} is read as typed, but is not valid YAML for other tools. "check --fix" mends it.`,
+      text: typed,
+      instead: [quoteTyped(text, range).text],
+    };
+  });
+}
 
 function readFields(path: string, text: string): TaskFile {
   const record = readRecord(text);
@@ -162,15 +183,7 @@ function readFields(path: string, text: string): TaskFile {
       warn(lineOf(field), reading.code, reading.message, reading.instead && { instead: reading.instead });
   }
 
-  for (const range of record.frontmatter?.unquoted.slice(0, MOST_WARNINGS) ?? []) {
-    const typed = text.slice(range.start, range.end);
-    warn(
-      lineNumber(text, range.start),
-      'needs-quotes',
-      `${typed} is read as typed, but is not valid YAML for other tools. "check --fix" mends it.`,
-      { text: typed, instead: [quoteTyped(text, range).text] },
-    );
-  }
+  problems.push(...quoteProblems(path, text, record.frontmatter?.unquoted));
   for (const field in entries) {
     const { key } = entries[field as Field] as Entry;
     if (key !== field) task.keys = { ...task.keys, [field]: key };
@@ -179,7 +192,7 @@ function readFields(path: string, text: string): TaskFile {
   for (const { key, keyStart } of (task.hasOwnKeys && record.frontmatter?.root.entries) || []) {
     const meant = fieldOf(key) || problems.length > 2 * MOST_WARNINGS ? undefined : keyMeantBy(key);
     if (!meant || entries[fieldOf(meant)?.meaning as Field]) continue;
-    warn(lineNumber(text, keyStart), 'misspelt-key', misspeltKey(key, meant), { text: key, instead: [meant] });
+    problems.push({ path, line: lineNumber(text, keyStart), ...misspeltKey(key, meant) });
   }
   if (body.criteria.length > 0) {
     task.criteria = { done: body.criteria.filter((criterion) => criterion.done).length, total: body.criteria.length };

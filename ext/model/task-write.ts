@@ -6,7 +6,7 @@ import { addEntry, setBody, spliceEntry } from './record-write';
 import { type FieldEntries, fieldEntries, LIST_FIELDS } from './task-read';
 import { FIELDS, type Field } from './vocabulary';
 import { type Entry, entryOf, textOf, textsOf } from './yaml/nodes';
-import { editList, formatList, formatScalar, type ListEdit, quoteTyped, replaceValue, styleOf } from './yaml/splice';
+import { editList, formatList, formatScalar, type ListEdit, replaceValue, styleOf } from './yaml/splice';
 
 export type ListField = (typeof LIST_FIELDS)[number];
 export type ScalarField = Exclude<Field, ListField>;
@@ -122,13 +122,4 @@ const LAYOUT: Field[][] = [
 export function blankTask(keyFor: KeyFor = (field) => field): string {
   const line = (field: Field): string => `${keyFor(field)}:${LIST_FIELDS.includes(field as ListField) ? ' []' : ''}\n`;
   return `---\n${LAYOUT.map((group) => group.map(line).join('')).join('\n')}---\n\n${CRITERIA_HEADING}\n`;
-}
-
-/** Quotes the values that were read as typed, which changes no meaning. */
-export function quoteTypedValues(text: string): string {
-  const typed = readRecord(text).frontmatter?.unquoted ?? [];
-  return applySplices(
-    text,
-    typed.map((range) => quoteTyped(text, range)),
-  );
 }

@@ -57,11 +57,11 @@ export function isTypoOf(typed: string, word: string): boolean {
   return slipsBetween(typed, word) <= allowed;
 }
 
-/** The choice that `typed` is a single slip away from. Anything further off is taken for another word. */
+/** The choice that `typed` is a single slip away from. A plural, or anything further off, is taken for another word. */
 export function misspelling(typed: string, choices: Iterable<string>): string | undefined {
   const best = nearest(typed, choices) ?? typed;
   const slips = slipsBetween(fold(typed), fold(best));
-  return slips > 0 && slips <= (best.length > 4 ? 1 : 0.9) ? best : undefined;
+  return slips > 0 && fold(typed) !== `${fold(best)}s` && slips <= (best.length > 4 ? 1 : 0.9) ? best : undefined;
 }
 
 export function nearest(typed: string, choices: Iterable<string>): string | undefined {

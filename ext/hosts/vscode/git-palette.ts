@@ -23,8 +23,11 @@ async function pickWithBranch(palette: Palette, prompt: string): Promise<Task | 
   );
 }
 
-async function start(palette: Palette, worktree: boolean): Promise<void> {
-  const task = await palette.pickTask('Start a task', await palette.call('list', { filter: 'is:open' }));
+async function start(palette: Palette, worktree: boolean, path?: unknown): Promise<void> {
+  const task =
+    typeof path === 'string'
+      ? await palette.call('show', { id: path })
+      : await palette.pickTask('Start a task', await palette.call('list', { filter: 'is:open' }));
   if (!task) return;
   const started = await palette.call('start', { id: task.path, worktree });
   const wantsWindow = await tell(
@@ -90,7 +93,7 @@ async function switchRepository(palette: Palette): Promise<void> {
 
 export function registerGitCommands(palette: Palette): void {
   const { views } = palette;
-  palette.register('start', () => start(palette, false));
+  palette.register('start', (path: unknown) => start(palette, false, path));
   palette.register('startInWorktree', () => start(palette, true));
   palette.register('finish', () => finish(palette));
   palette.register('merge', async () => merge(palette, await pickWithBranch(palette, 'Merge a task')));

@@ -1,0 +1,26 @@
+import { BoardError } from '../model/errors';
+import { readTask } from '../model/task-read';
+import { startingText } from '../model/templates';
+import type { BoardLocation } from '../store/location';
+import { findTemplate } from '../store/templates';
+import type { Transaction } from '../store/transaction';
+import type { Draft } from './create-tasks';
+
+/** The template's values fill in what the draft leaves out, and its lists come before the draft's. */
+export function fromTemplate(transaction: Transaction, location: BoardLocation, name: string, draft: Draft): Draft {
+  const { path, text, problem } = findTemplate(location, name);
+  const values = readTask(path, text);
+  const error = problem ?? values.problems?.find(({ severity }) => severity === 'error');
+  if (error) throw new BoardError('unreadable', `${path}:${error.line}: ${error.message}`);
+  const { stage, priority, points, sprint, due, parent, plan, workspace } = values;
+  const given = Object.fromEntries(Object.entries(draft).filter(([, value]) => value !== undefined));
+  return {
+    ...{ stage, priority, points, sprint, due, parent, plan, workspace },
+    ...given,
+    title: draft.title,
+    assignee: [...(values.assignees ?? []), ...(draft.assignee ?? [])],
+    label: [...(values.labels ?? []), ...(draft.label ?? [])],
+    dependsOn: [...(values.dependsOn ?? []), ...(draft.dependsOn ?? [])],
+    text: startingText(text, transaction.conventions.keyFor),
+  };
+}
