@@ -212,6 +212,8 @@ describe('CSV as people save it', () => {
       'letter case and spaces': clean.replace('Title,Status,Due', ' TITLE , status ,due date'),
       'a title and empty rows': `Tasks, by name\n\n,,\n${clean}\n,,\n`,
       "Excel's hint": `sep=;\n${clean.replaceAll(',', ';')}`,
+      'a code fence': `\`\`\`csv\n${clean}\`\`\`\n`,
+      'no-break spaces': clean.replace(' too', '\u00a0too'),
       'a short year': clean.replace('2027-03-01', '1-Mar-27'),
       'a count of days': clean.replace('2027-03-01', '46447'),
     }),

@@ -53,7 +53,10 @@ async function write(
 
 function readNamed(path: string, { store }: Context): Source {
   const source = readSource(resolve(path), store.location);
-  if (source.items.some(({ title }) => title)) return source;
+  // A list with nothing in it is no mistake, but a folder or a page without tasks is the wrong one.
+  const isEmptyList =
+    source.items.length + source.skipped.length === 0 && !['markdown', 'checklist'].includes(source.format);
+  if (isEmptyList || source.items.some(({ title }) => title)) return source;
   const [first] = source.skipped;
   throw new BoardError('invalid', `No task with a title was found.${first ? ` ${first.source}: ${first.reason}` : ''}`);
 }

@@ -6,7 +6,7 @@ import { slug } from '../words';
 import { itemFrom } from './fields';
 import type { Item, Skipped, Source } from './item';
 
-const BULLET = /^([ \t]*)(?:[-*+]|\d{1,9}[.)])(?:[ \t]*\[([ xX/~\u00a0-]?)\](?![(:[])[ \t]*|[ \t]+(?![-*_ \t]+$))/;
+const BULLET = /^([ \t]*)(?:[-*+]|\d{1,9}[.)])(?:[ \t]*\[([ xX/~-]?)\](?![(:[])[ \t]*|[ \t]+(?![-*_ \t]+$))/;
 const STAGE_BY_MARK: Record<string, string> = { x: 'done', '/': 'in-progress', '-': 'cancelled', '~': 'cancelled' };
 const TAG = /(?<=^|\s)([@#!])(\p{L}[\p{L}\p{N}_/-]*)$/u;
 
@@ -38,7 +38,8 @@ function notesAt(text: string, start: number, limit: number): string {
 const widthOf = (indent: string): number => indent.replaceAll('\t', '    ').length;
 
 /** Each checkbox is a task and each nested one a subtask. A heading is a stage if it is named like one, else a label. */
-export function readChecklist(text: string): Source {
+export function readChecklist(typed: string): Source {
+  const text = typed.replaceAll('\u00a0', ' ');
   const { bodyStart } = splitRecord(text);
   const lines = markedLines(text, bodyStart);
   const hasBoxes = lines.some((line) => BULLET.exec(line.text)?.[2] !== undefined);

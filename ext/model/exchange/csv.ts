@@ -75,25 +75,21 @@ export function readCsv(text: string): Source {
   const header = (rows[headerIndex] as string[]).map((cell, column) => cell.trim() || `Column ${column + 1}`);
   const source: Source = { format: formatOf(header), items: [], skipped: [] };
   const refine = REFINE[source.format] ?? ((item: Item): Item => item);
+  // Cells pasted from the web hold no-break spaces.
+  const clean = (cell: string): string => (source.format === 'agent-board' ? cell : cell.replaceAll('\u00a0', ' '));
   const isFilled = (cell: string): boolean => cell.trim() !== '';
   for (const [index, row] of rows.entries()) {
     const repeatsHeader = row.every((cell, column) => !isFilled(cell) || cell.trim() === header[column]);
     if (index <= headerIndex || repeatsHeader) continue;
-    const where = `row ${index + 1}`;
-    if (row.slice(header.length).some(isFilled))
-      source.skipped.push({
-        source: where,
-        reason: `It has more cells than the header. Put quotes around a value that holds "${delimiter}".`,
-      });
-    else
-      source.items.push(
-        refine(
-          itemFrom(
-            where,
-            row.map((cell, column) => [header[column] ?? '', fromCell(cell)]),
-          ),
-        ),
-      );
+    const item = itemFrom(
+      `row ${index + 1}`,
+      row.map((cell, column) => [header[column] ?? '', clean(fromCell(cell))]),
+    );
+    const reason = row.slice(header.length).some(isFilled)
+      ? `It has more cells than the header. Put quotes around a value that holds "${delimiter}".`
+      : /^(grand |sub)?totals?:?$/i.test(item.title) && !item.id && !item.stage && 'It is a total, not a task.';
+    if (reason) source.skipped.push({ source: item.where, reason });
+    else source.items.push(refine(item));
   }
   return source;
 }

@@ -36,7 +36,10 @@ const WORDS = Object.entries(NAMES).map(([name, words]) => ({ name: name as Name
 
 /** The field that a key or column holds. Of two for one field, the lower `place` wins. */
 export const meaningOf = memoize((key: string): { name: Name; place: number } | undefined => {
-  const bare = key.replace(/^\s*custom field \((.*)\)\s*$/i, '$1').replace(/(?<=\w)[\s*:?.]+$/, '');
+  const bare = key
+    .normalize('NFKC')
+    .replace(/^\s*custom field \((.*)\)\s*$/i, '$1')
+    .replace(/(?<=\w)[\s*:?.]+$/, '');
   const listed = WORDS.find(({ words }) => bare !== '*' && words.includes(fold(bare)));
   if (listed) return { name: listed.name, place: listed.words.indexOf(fold(bare)) };
   const own = fieldOf(bare);

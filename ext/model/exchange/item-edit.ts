@@ -39,7 +39,7 @@ export function itemEdit(item: Item, conventions: Conventions, readDate: ReadDat
     set: {
       title: title.slice(0, LIMITS.titleCharacters).trim(),
       priority: read('priority', readPriority),
-      points: read('points', (text) => readPoints(text)?.toString()),
+      points: read('points', (text) => readPoints(text.normalize('NFKC'))?.toString()),
       created: read('created', (text) => readDate(item, text)) ?? today(),
       due: read('due', (text) => readDate(item, text)),
       sprint,
