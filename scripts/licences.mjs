@@ -2,12 +2,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 function noticeOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const { name, version, license, author } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const texts = readdirSync(folder)
     .filter((file) => /^(licen[cs]e|copying|notice)(?!.*\.[cm]?js$)/i.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8').trim());
   if (!license && texts.length === 0) throw new Error(`${name} is bundled but names no licence.`);
-  return [`${name} ${version} (${license ?? 'see below'})`, `https://www.npmjs.com/package/${name}`, ...texts].join('\n\n');
+  if (texts.length === 0)
+    texts.push(`By ${author?.name ?? author ?? 'its authors'}. The package ships no licence file.`);
+  return [`${name} ${version} (${license ?? 'see below'})`, `https://www.npmjs.com/package/${name}`, ...texts].join(
+    '\n\n',
+  );
 }
 
 /** The licence of every library that went into these esbuild results. */

@@ -25,7 +25,7 @@ jobs:
       - run: .ci/run
         env:
           CHROMIUM: /usr/bin/google-chrome
-          INSTALL_FROM_GIT: '1'
+          INSTALL_FROM_GIT: "1"
 
   # The tests that need no Linux program, then the package as a user installs it.
   portable:

@@ -3,7 +3,7 @@ name: Publish
 
 on:
   push:
-    tags: ['v*']
+    tags: ["v*"]
 
 permissions:
   contents: read
@@ -62,7 +62,7 @@ jobs:
         env:
           VSCE_PAT: ${{ secrets.VSCE_PAT }}
       - if: matrix.target == 'open-vsx'
-        run: npx --yes ovsx@0.10 publish agent-board.vsix
+        run: npx --yes ovsx@1 publish agent-board.vsix
         env:
           OVSX_PAT: ${{ secrets.OVSX_PAT }}
       - if: matrix.target == 'npm'

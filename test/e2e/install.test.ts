@@ -9,7 +9,12 @@ import { ADDRESS, lacks, printed } from '../support/browser';
 import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
 
 const npm = (cwd: string, args: string[], env: object = cleanEnv) =>
-  execFileSync(findOnPath('npm'), [...args, '--no-audit', '--no-fund', '--no-update-notifier'], { cwd, env: { ...env }, encoding: 'utf8', stdio: 'pipe' });
+  execFileSync(findOnPath('npm'), [...args, '--no-audit', '--no-fund', '--no-update-notifier'], {
+    cwd,
+    env: { ...env },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
 
 /** What is published, apart from the checkout: packing there would build again under the other tests. */
 function builtCopy() {
@@ -43,17 +48,25 @@ test('the tarball installs with no network, works, and carries the licences', as
   for (const library of ['js-yaml', 'lit-html', 'zod', '@vscode/codicons']) expect(notices).toContain(`\n${library} `);
 });
 
-test.runIf(process.env.INSTALL_FROM_GIT)('a git URL installs the last commit, and it works', { timeout: 600_000 }, async () => {
-  const project = scratchFolder();
-  writeFiles(project, { 'package.json': '{}' });
-  npm(project, ['install', `git+${pathToFileURL(root)}`], process.env);
-  await expectToWork(join(project, 'node_modules/.bin'));
-});
+test.runIf(process.env.INSTALL_FROM_GIT)(
+  'a git URL installs the last commit, and it works',
+  { timeout: 600_000 },
+  async () => {
+    const project = scratchFolder();
+    writeFiles(project, { 'package.json': '{}' });
+    npm(project, ['install', `git+${pathToFileURL(root)}`], process.env);
+    await expectToWork(join(project, 'node_modules/.bin'));
+  },
+);
 
 test('the extension is under 2 MB and has a PNG icon', () => {
   const cwd = builtCopy();
   const flags = manifest.scripts.package.split('vsce ')[1].split(' ');
-  execFileSync(process.execPath, [join(root, 'node_modules/@vscode/vsce/vsce'), ...flags], { cwd, env: cleanEnv, stdio: 'pipe' });
+  execFileSync(process.execPath, [join(root, 'node_modules/@vscode/vsce/vsce'), ...flags], {
+    cwd,
+    env: cleanEnv,
+    stdio: 'pipe',
+  });
   expect(statSync(join(cwd, 'agent-board.vsix')).size).toBeLessThan(2_000_000);
   const icon = readFileSync(join(cwd, manifest.icon));
   expect([icon.toString('latin1', 1, 4), icon.readUInt32BE(16) >= 128]).toEqual(['PNG', true]);
