@@ -6,7 +6,7 @@ const FILTER_WORDS: [string, string][] = [
   ['login', 'Words in a title or in the text; a typo is forgiven'],
   ['@ana #auth !high', 'Person, label, priority. Quick add reads these too'],
   ['is:ready is:blocked', 'Also open, done, archived, unassigned, broken'],
-  ['stage:review parent:7', 'Also sprint:, plan: and workspace:'],
+  ['stage:review parent:7', 'Also sprint:current, plan: and workspace:'],
   ['-#docs', 'A minus leaves out'],
 ];
 

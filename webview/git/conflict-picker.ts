@@ -17,7 +17,7 @@ function shownSide({ field, ...sides }: Conflict, side: Side): string {
 }
 
 /** Both sides of each field in conflict, with one click to pick. Undefined if git has no conflict in this file. */
-export function conflictPicker(card: Card): TemplateResult | undefined {
+export function conflictPicker(card: Pick<Card, 'path'>): TemplateResult | undefined {
   const merging = view.git?.merging;
   const file = merging?.conflicts.find(({ path }) => path === card.path);
   if (!merging || !file) return undefined;

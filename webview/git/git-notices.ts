@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import { currentTaskPath } from '../../ext/hosts/session/protocol';
 import { plural } from '../../ext/model/words';
+import { showScreen } from '../screens';
 import { openFile, openTask } from '../state/actions';
 import { cards } from '../state/cards';
 import { setView, view } from '../state/view';
@@ -11,8 +12,11 @@ function conflictNotice(): unknown {
   const conflicts = view.git?.merging?.conflicts ?? [];
   if (conflicts.length === 0) return nothing;
   const toPick = conflicts.filter(({ isTwoTasks, fields }) => !isTwoTasks && fields.length > 0);
-  const open = (path: string): unknown =>
-    cards.at(path) ? openTask({ path, id: cards.at(path)?.id ?? path }) : openFile(path);
+  const open = (path: string): unknown => {
+    const screen = (['plans', 'sprints'] as const).find((folder) => path.startsWith(`${folder}/`));
+    if (screen) return showScreen(screen, path);
+    return cards.at(path) ? openTask({ path, id: cards.at(path)?.id ?? path }) : openFile(path);
+  };
   const actions =
     toPick.length < conflicts.length
       ? linkButton('Resolve', () => resolveConflicts())

@@ -13,7 +13,9 @@ export function reviewBar(): unknown {
   if (!view.review) return nothing;
   const { base, plan, branches = [], error } = view.review;
   const shown = base ?? plan?.base ?? '';
-  const offBoard = plan?.changes.filter(({ kind, fields }) => kind === 'removed' || fields.archived?.to) ?? [];
+  const offBoard =
+    plan?.changes.filter(({ kind, fields, record }) => !record && (kind === 'removed' || fields.archived?.to)) ?? [];
+  const records = plan?.changes.filter(({ record }) => record).slice(0, MOST_SHOWN) ?? [];
   const reordered = plan && reorderLine(plan);
   return html`<section class="review" aria-label="Plan review">
     <div class="review-head">
@@ -31,7 +33,7 @@ export function reviewBar(): unknown {
       .slice(0, MOST_SHOWN)
       .map(({ id, title, kind }) =>
         notice('diff-removed', `${kind === 'removed' ? 'Removed' : 'Archived'} ${id}: ${title}`),
-      )}${reordered ? notice('list-ordered', reordered) : nothing}</div>
+      )}${records.map((change) => notice(`diff-${change.kind === 'changed' ? 'modified' : change.kind}`, `${change.title}: ${phrasesOf(change).join('; ')}`))}${reordered ? notice('list-ordered', reordered) : nothing}</div>
   </section>`;
 }
 

@@ -1,9 +1,10 @@
 import { addTo } from '../../ext/model/collections';
-import { parseFilter } from '../../ext/model/filter';
+import { namesGroup, parseFilter } from '../../ext/model/filter';
 import type { Stage } from '../../ext/model/stages';
 import { PRIORITIES } from '../../ext/model/vocabulary';
 import { compareText, fold } from '../../ext/model/words';
 import { type Card, cards, parentsById } from './cards';
+import { planning } from './planning';
 import { reviewedChanges } from './review';
 import { derived } from './signal';
 import { type Grouping, type SortField, view } from './view';
@@ -27,8 +28,9 @@ export interface Lane {
 }
 
 export const filter = derived(
-  () => [view.filter, cards.stages, view.git?.advanced],
-  (query, stages, taken) => parseFilter(query, stages, { prefixes: true, taken }),
+  () => [view.filter, cards.stages, view.git?.advanced, namesGroup(view.filter) ? planning() : undefined],
+  (query, stages, taken, groups) =>
+    parseFilter(query, stages, { prefixes: true, taken, membership: groups?.membership }),
 );
 
 export const visibleCards = derived(

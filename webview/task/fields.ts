@@ -1,8 +1,10 @@
 import { html, type TemplateResult } from 'lit';
+import type { Group, GroupField, Groups } from '../../ext/model/planning/groups';
 import { PRIORITIES } from '../../ext/model/vocabulary';
 import { fold } from '../../ext/model/words';
 import { editCards, moveToStage } from '../state/actions';
 import { type Card, cards } from '../state/cards';
+import { planning } from '../state/planning';
 import { type Choice, iconButton, select } from '../ui/controls';
 import '../ui/text-field';
 import { suggestTasks } from './links';
@@ -42,6 +44,27 @@ function textRow(
   );
 }
 
+/** A choice among the board's files, or free text on a board that has none. */
+function groupRow(
+  card: Card,
+  name: string,
+  groups: Groups<Group & { status?: string }> | undefined,
+  field: GroupField,
+): TemplateResult {
+  if (!groups?.all.length) return textRow(card, name, field);
+  const own = groups.named(card[field]);
+  const offered = groups.all.filter((group) => group === own || (group.status !== 'completed' && !group.unreadable));
+  const choices: Choice[] = [
+    ['', 'None'],
+    ...(card[field] && !own ? [[card[field], card[field]] as const] : []),
+    ...offered.map(({ id, name: label, status }): Choice => [id, status === 'active' ? `${label} (active)` : label]),
+  ];
+  return row(
+    name,
+    select(name, choices, own?.id ?? card[field] ?? '', (id) => editCards([card], { [field]: id })),
+  );
+}
+
 function listRow(card: Card, name: string, field: 'assignees' | 'labels'): TemplateResult {
   const [add, remove, noun] =
     field === 'labels' ? ['label', 'removeLabel', 'label'] : ['assignee', 'removeAssignee', 'person'];
@@ -68,7 +91,7 @@ export function fields(card: Card): TemplateResult {
     )}
     ${textRow(card, 'Points', 'points')} ${textRow(card, 'Due', 'due', 'YYYY-MM-DD')}
     ${listRow(card, 'People', 'assignees')} ${listRow(card, 'Labels', 'labels')}
-    ${textRow(card, 'Parent', 'parent')} ${textRow(card, 'Sprint', 'sprint')}
-    ${textRow(card, 'Plan', 'plan')} ${textRow(card, 'Workspace', 'workspace')}
+    ${textRow(card, 'Parent', 'parent')} ${groupRow(card, 'Sprint', planning()?.sprints, 'sprint')}
+    ${groupRow(card, 'Plan', planning()?.plans, 'plan')} ${textRow(card, 'Workspace', 'workspace')}
   </dl>`;
 }

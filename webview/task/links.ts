@@ -3,6 +3,7 @@ import type { TaskDetail } from '../../ext/commands/show';
 import { parseFilter } from '../../ext/model/filter';
 import { STAGE_ICONS } from '../board/columns';
 import { call } from '../host';
+import { propose } from '../planning/proposal-state';
 import { attempt, editCards, openTask } from '../state/actions';
 import { type Card, cards } from '../state/cards';
 import { type Choice, icon, iconButton, linkButton } from '../ui/controls';
@@ -10,10 +11,10 @@ import '../ui/text-field';
 
 const MOST_SHOWN = 100;
 
-export function suggestTasks(self: Card): (typed: string) => Choice[] {
+export function suggestTasks(self?: Card): (typed: string) => Choice[] {
   return (typed) => {
     const { matchesWords } = parseFilter(typed, []);
-    const matches = cards.all.filter((card) => card.path !== self.path && !card.archived && matchesWords(card));
+    const matches = cards.all.filter((card) => card.path !== self?.path && !card.archived && matchesWords(card));
     return matches.slice(0, 20).map((card) => [card.id, card.title]);
   };
 }
@@ -35,14 +36,15 @@ interface LinkList {
   add(text: string): Promise<boolean>;
   remove?(id: string): unknown;
   suggest?(typed: string): Choice[];
+  more?: unknown;
 }
 
-function linkList({ title, ids, prompt, add, remove, suggest }: LinkList): TemplateResult {
+function linkList({ title, ids, prompt, add, remove, suggest, more }: LinkList): TemplateResult {
   return html`<section>
     <h3>${title}</h3>
     <ul class="links">${ids.slice(0, MOST_SHOWN).map((id) => linkRow(id, remove))}</ul>
     ${ids.length > MOST_SHOWN ? html`<p class="muted">And ${ids.length - MOST_SHOWN} more.</p>` : nothing}
-    <ab-field class="adder" label=${prompt} placeholder="${prompt}…" .save=${add} .suggest=${suggest}></ab-field>
+    <ab-field class="adder" label=${prompt} placeholder="${prompt}…" .save=${add} .suggest=${suggest}></ab-field>${more}
   </section>`;
 }
 
@@ -72,6 +74,10 @@ export function links(card: Card, detail: TaskDetail): TemplateResult[] {
       ids: detail.subtasks,
       prompt: 'Add a subtask',
       add: (title) => succeeds(call('add', { title, parent: card.path })),
+      more:
+        cards.isOpen(card) && !card.archived
+          ? linkButton('Split with a model…', () => propose({ taskId: card.path }))
+          : nothing,
     }),
   ];
 }

@@ -7,6 +7,7 @@ import { planComment } from '../../model/plan/markdown';
 import { boardWarnings, tasksNeeded, taskWarnings } from '../../model/plan/warnings';
 import { BoardRepository } from '../../store/versions/board-repository';
 import { linkedTasks } from '../../store/versions/linked-tasks';
+import { recordChanges } from '../../store/versions/record-changes';
 import { defineCommand, optional } from '../command';
 
 export interface PlanDiff extends PlanChanges {
@@ -73,7 +74,8 @@ export const diff = defineCommand({
       ...(around ? boardWarnings(around, plan.changes) : []),
       ...taskWarnings(settings, plan.changes, after),
     ];
-    const result = { ...plan, warnings, base: base.name };
+    const records = await recordChanges(board, changed);
+    const result = { ...plan, changes: [...records, ...plan.changes], warnings, base: base.name };
     return input.markdown ? { ...result, markdown: planComment(result) } : result;
   },
 });

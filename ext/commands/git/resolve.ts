@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { Operation } from '../../git/git-service';
 import { BoardError } from '../../model/errors';
 import { withEol } from '../../model/lines';
+import { blankAncestor } from '../../model/merge/record';
 import { type Conflict, type Side, sidesOf } from '../../model/merge/segments';
 import { mergeTask, type Pick } from '../../model/merge/task';
 import { findConflict } from '../../model/record';
@@ -53,7 +54,7 @@ function settle(
   );
   const outcome: Outcome = {
     path,
-    id: path === SETTINGS_FILE ? path : readTask(path, ours ?? theirs ?? '').id,
+    id: board.isTask(board.gitPath(path)) ? readTask(path, ours ?? theirs ?? '').id : path,
     isTwoTasks: false,
     fields: [],
     text: now,
@@ -75,7 +76,10 @@ function settle(
   if (!hasMarkers && !isUntouched) return outcome;
   const sides = hasMarkers ? sidesOf(now) : { ours: now, theirs };
   if (!sides) return { ...outcome, fields: [{ field: 'markers that do not pair up', ours: '', theirs: '' }] };
-  const { text, conflicts } = mergeTask(base ?? '', sides.ours, sides.theirs, pick);
+  const { text, conflicts } = mergeTask(base ?? blankAncestor(path), sides.ours, sides.theirs, (conflict) =>
+    // Each clone counted its own plans and sprints, and either count will do.
+    base === undefined && conflict.field === 'rank' ? 'ours' : pick?.(conflict),
+  );
   return { ...outcome, text, fields: conflicts };
 }
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { checkedBranch } from '../../git/git-service';
 import { BoardError, messageOf } from '../../model/errors';
+import { COMMENT_MARKER } from '../../model/plan/markdown';
 import { withoutControls } from '../../model/plan/wording';
 import { slug } from '../../model/words';
 import { reverse } from '../../store/transaction';
@@ -9,6 +10,8 @@ import { BoardRepository } from '../../store/versions/board-repository';
 import { type Context, defineCommand, described, optional } from '../command';
 import { dispatch } from '../dispatch';
 import { commitBoard } from '../git/commit';
+import { diff } from '../git/diff';
+import { type Publishing, publishBranch } from '../git/finish';
 import { type Accepted, checkedProposal, proposalField, writeProposal } from './accept';
 
 export interface AcceptedOnBranch extends Accepted {
@@ -16,6 +19,8 @@ export interface AcceptedOnBranch extends Accepted {
   base: string;
   commit: string;
 }
+
+const BRANCH_PREFIX = 'plan/';
 
 /** Like `start`, it opens a new branch from the base in this checkout. After a failure all is as it was. */
 async function acceptOnBranch(value: unknown, context: Context): Promise<AcceptedOnBranch> {
@@ -28,7 +33,7 @@ async function acceptOnBranch(value: unknown, context: Context): Promise<Accepte
   const base = refs.base(store.settings.read().git.base);
   if (!was) throw new BoardError('git', 'HEAD is detached. Switch to a branch first.');
   const subject = parent ? `Split ${parent}` : (title ?? planId ?? (tasks[0]?.title as string));
-  const wanted = `plan/${slug(subject) || 'tasks'}`;
+  const wanted = BRANCH_PREFIX + (slug(subject) || 'tasks');
   let branch = wanted;
   for (let copy = 2; refs.branches.some(({ name }) => name === branch); copy++) branch = `${wanted}-${copy}`;
 
@@ -63,6 +68,23 @@ export const acceptPlanOnBranch = defineCommand({
   input: { proposal: proposalField },
   run: ({ proposal }, context): Promise<AcceptedOnBranch> =>
     context.store.inGitTurn(() => acceptOnBranch(proposal, context)),
+});
+
+export const publishPlan = defineCommand({
+  summary: 'Push the branch that a proposal was accepted on, and give the address of its pull request',
+  effect: 'execute',
+  input: {},
+  cli: { examples: ['plan publish'] },
+  async run(_, context): Promise<Omit<Publishing, 'id'>> {
+    const { git } = new BoardRepository(context.store);
+    const [branch, refs] = await Promise.all([git.currentBranch(), git.refs()]);
+    if (!branch?.startsWith(BRANCH_PREFIX))
+      throw new BoardError('git', `This is not a plan's branch. Switch to one that starts with "${BRANCH_PREFIX}".`);
+    const base = refs.base(context.store.settings.read().git.base).name;
+    const title = (await git.ask('log', '--max-count=1', '--no-show-signature', '--format=%s')) ?? branch;
+    const { markdown = '' } = await diff.run({ head: 'HEAD', markdown: true }, context);
+    return publishBranch(git, { base, branch, title, body: markdown.replace(COMMENT_MARKER, '').trim() }, true);
+  },
 });
 
 export const branchField = optional(z.boolean(), 'Accept it on a new branch, and commit it there for a pull request');

@@ -22,6 +22,8 @@ export interface TaskChange {
   kind: 'added' | 'removed' | 'changed';
   path: string;
   fields: Record<string, { from: Value; to: Value }>;
+  /** Set for what is not a task: plan, sprint, agent, memory or template. */
+  record?: string;
 }
 
 export interface PlanChanges {
@@ -93,16 +95,22 @@ function meaningOf(field: string, value: Value | undefined): string {
     .join('\n');
 }
 
-function changeOf(before: Reading | undefined, after: Reading | undefined): TaskChange {
-  const [from, to] = [before && valuesOf(before), after && valuesOf(after)];
+export function fieldChanges(
+  from: Map<string, Value> | undefined,
+  to: Map<string, Value> | undefined,
+): TaskChange['fields'] {
   const isWhole = !from || !to;
   const names = [...new Set([...(to?.keys() ?? []), ...(from?.keys() ?? [])])].filter(
     (name) => !(isWhole && (name === 'id' || name === 'title')),
   );
   const differing = names.filter((name) => meaningOf(name, from?.get(name)) !== meaningOf(name, to?.get(name)));
-  const fields = Object.fromEntries(
+  return Object.fromEntries(
     differing.map((name) => [name, { from: from?.get(name) ?? null, to: to?.get(name) ?? null }]),
   );
+}
+
+function changeOf(before: Reading | undefined, after: Reading | undefined): TaskChange {
+  const fields = fieldChanges(before && valuesOf(before), after && valuesOf(after));
   const { id, title, path } = ((after ?? before) as Reading).task;
   return { id, title, kind: !before ? 'added' : !after ? 'removed' : 'changed', path, fields };
 }

@@ -25,13 +25,15 @@ const mermaidText = (text: string): string => text.replace(/[^\p{L}\p{M}\p{N}.,â
 
 /** An arrow goes from the task that comes first to the one that waits. A dotted one was removed. */
 function dependencyGraph({ changes }: PlanChanges): string[] {
-  const edges = changes.flatMap((change) => {
-    const { added, removed } = listChange(change, 'dependsOn');
-    return [
-      ...added.map((from) => ({ from, arrow: '-->', to: change.id })),
-      ...removed.map((from) => ({ from, arrow: '-. removed .->', to: change.id })),
-    ];
-  });
+  const edges = changes
+    .filter(({ record }) => !record)
+    .flatMap((change) => {
+      const { added, removed } = listChange(change, 'dependsOn');
+      return [
+        ...added.map((from) => ({ from, arrow: '-->', to: change.id })),
+        ...removed.map((from) => ({ from, arrow: '-. removed .->', to: change.id })),
+      ];
+    });
   if (edges.length === 0) return [];
   const titles = new Map(changes.map(({ id, title }) => [id, title]));
   const names = new Map<string, string>();

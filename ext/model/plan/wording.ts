@@ -39,8 +39,27 @@ function summaryPhrases({ kind, fields }: TaskChange): string[] {
     .map(String);
 }
 
+function recordPhrases(change: TaskChange): string[] {
+  const { kind, record = '', fields } = change;
+  if (kind === 'removed') return [record];
+  const phrases = Object.entries(fields).flatMap(([field, { from, to }]) => {
+    if (field === 'error') return to ? 'cannot be read' : 'mended';
+    if (Array.isArray(from ?? to)) {
+      const { added, removed } = listChange(change, field);
+      const counted = (sign: string, items: string[]): string[] =>
+        items.length > 2 ? [`${sign}${items.length}`] : items.map((item) => `${sign}"${word(item)}"`);
+      return `${field} ${[...counted('+', added), ...counted('−', removed)].join(' ')}`;
+    }
+    if (field === 'text') return kind === 'added' ? word(to) : 'text edited';
+    if (kind === 'added' && field === 'name') return [];
+    return from === null ? `${field} ${word(to)}` : `${field} ${word(from)} → ${word(to)}`;
+  });
+  return [record, ...phrases];
+}
+
 /** One short phrase for each thing that changed. */
 export function phrasesOf(change: TaskChange): string[] {
+  if (change.record) return recordPhrases(change);
   if (change.kind !== 'changed') return summaryPhrases(change);
   return Object.entries(change.fields).flatMap(([field, { from, to }]) => {
     if (field === 'stage') return `${word(from)} → ${word(to)}`;

@@ -32,14 +32,14 @@ export class Groups<T extends Group> {
     readonly field: GroupField,
     readonly all: readonly T[],
     /** The one that `current` means. */
-    private readonly pickCurrent: (groups: Groups<T>) => T | undefined,
+    private readonly pickCurrent: () => T | undefined,
   ) {
     for (const group of all) this.byKey.set(nameKey(group.name), group);
     for (const group of all) this.byKey.set(nameKey(group.id), group);
   }
 
   get current(): T | undefined {
-    return this.pickCurrent(this);
+    return this.pickCurrent();
   }
 
   /** The one that a task's field names, by id or by name. */

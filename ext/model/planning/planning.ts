@@ -52,10 +52,10 @@ export class Planning<T extends Task = Task> {
     stages: readonly Stage[],
   ) {
     this.kinds = new Map(stages.map(({ id, kind }) => [id, kind]));
-    this.sprints = new Groups('sprint', sprints.toSorted(byTime), ({ all }) =>
-      all.findLast(({ status }) => status === 'active'),
+    this.sprints = new Groups('sprint', sprints.toSorted(byTime), () =>
+      this.sprints.all.findLast(({ status }) => status === 'active'),
     );
-    this.plans = new Groups('plan', plans.toSorted(byAge), ({ all }) => this.openPlan ?? all.at(-1));
+    this.plans = new Groups('plan', plans.toSorted(byAge), () => this.openPlan ?? this.plans.all.at(-1));
   }
 
   kindOf({ stage }: Task): StageKind {
@@ -138,7 +138,7 @@ export class Planning<T extends Task = Task> {
 
   /** For the filter. Undefined where the words name no record, and are compared as text. */
   readonly membership = (field: GroupField, ref: string): ((task: Task) => boolean) | undefined => {
-    const groups: Groups<Sprint> | Groups<Plan> = field === 'sprint' ? this.sprints : this.plans;
+    const groups: Groups<Group> = field === 'sprint' ? this.sprints : this.plans;
     const group = groups.find(ref);
     return group && ((task) => groups.named(task[field]) === group);
   };

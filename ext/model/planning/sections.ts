@@ -51,6 +51,19 @@ export const removeItems = (text: string, items: readonly Item[]): string =>
     items.map(({ start, end }) => ({ start: previousLineEnd(text, start), end, text: '' })),
   );
 
+/** A sprint's lists by heading, and its text without them. */
+export function sprintLists(text: string): { lists: [title: string, items: string[]][]; rest: string } {
+  const found = ORDER.map((section) => ({ section, ...locate(text, section) }));
+  const parts = found.flatMap(({ heading, items }) => (heading ? [heading, ...items] : []));
+  return {
+    lists: found.map(({ section, items }) => [sectionTitle(section).toLowerCase(), items.map((item) => item.text)]),
+    rest: applySplices(
+      text,
+      parts.map(({ start, end }) => ({ start, end, text: '' })),
+    ),
+  };
+}
+
 /** Adds lines to a list, and its heading if the file lacks it. */
 export function addItems(text: string, section: Section, added: readonly string[]): string {
   if (added.length === 0) return text;

@@ -1,0 +1,19 @@
+import type { RawChange } from '../../git/raw';
+import { isRecordPath } from '../../model/layout';
+import type { TaskChange } from '../../model/plan/diff';
+import { compareRecords } from '../../model/plan/records';
+import { decode, readBoardFile } from '../files';
+import { recordFrom } from '../records';
+import type { BoardRepository } from './board-repository';
+
+/** What some changes do to the records that are not tasks. A side with no blob that is not a deletion is in the work tree. */
+export async function recordChanges(board: BoardRepository, changes: readonly RawChange[]): Promise<TaskChange[]> {
+  const records = changes.filter(({ path }) => isRecordPath(board.pathOf(path)) && /\.md$/i.test(path));
+  const blobs = await board.git.blobs(records.flatMap(({ before, after }) => [before, after]));
+  return records.flatMap(({ path: gitPath, status, before, after }) => {
+    const path = board.pathOf(gitPath);
+    const [old, committed] = [before, after].map((blob) => blobs.get(blob)).map((bytes) => bytes && decode(bytes));
+    const now = after || status === 'D' ? committed : readBoardFile(board.store.location, path);
+    return ((old ?? now) && compareRecords(old && recordFrom(path, old), now && recordFrom(path, now))) ?? [];
+  });
+}
