@@ -12,6 +12,7 @@ import { revealCursor } from './board/cursor';
 import { onKeyDown } from './board/keyboard';
 import { startAdding } from './board/quick-add';
 import { connect, sayHello, sayPainted, surface } from './host';
+import { openProposal, propose, setDrafting } from './planning/proposal-state';
 import { loadChat, showChat, showScreen } from './screens';
 import { openTask, showToast } from './state/actions';
 import { cards } from './state/cards';
@@ -21,6 +22,11 @@ import { setView, view } from './state/view';
 import { afterRender } from './ui/element';
 
 function follow(intent: Intent): void {
+  if (intent.action === 'plan') {
+ if (intent.proposal) openProposal(intent.proposal);
+ else void propose(intent.request ?? {});
+ return;
+ }
   if (intent.action === 'chat') {
     showChat();
     void loadChat().then(({ followChatIntent }) => followChatIntent(intent.chat));
@@ -42,6 +48,7 @@ function follow(intent: Intent): void {
 
 function takeChanges(changes: Changes): void {
   const isAnotherBoard = cards.info && cards.info.folder !== changes.info.folder;
+  if (isAnotherBoard) setDrafting({});
   if (isAnotherBoard)
     setView({
       open: undefined,

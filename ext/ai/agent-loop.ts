@@ -49,7 +49,7 @@ export interface TurnResult {
 const RETRIES = 3;
 const LONGEST_WAIT_MS = 60_000;
 /** The rest of the window is for the answer. */
-const REQUEST_SHARE = 0.8;
+export const REQUEST_SHARE = 0.8;
 
 class Loop {
   readonly result: TurnResult;

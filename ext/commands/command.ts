@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { AgentBackend } from '../ai/backend';
 import type { UserAiSettings } from '../ai/user-settings';
 import type { Ask } from '../model/approval';
+import type { CoachOptions } from '../model/coach/types';
 import type { Task } from '../model/task';
 import { plural } from '../model/words';
 import type { Committed, MarkdownStateManager } from '../store/markdown-state-manager';
@@ -26,6 +27,8 @@ export interface Context {
   ask?: Ask;
   /** Where a board is open: for work that goes on after its request's page has closed. */
   background?: Pick<Context, 'signal' | 'emit'>;
+  /** In an editor: what is open there, and the coach's settings. */
+  coachOptions?(): CoachOptions;
   /** There, a flag that names a backend approves it. */
   isCommandLine?: boolean;
   /** A host's own settings and backends. Without them the environment decides. */

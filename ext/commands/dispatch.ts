@@ -1,11 +1,20 @@
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
-import { BoardError } from '../model/errors';
+import { BoardError, messageOf } from '../model/errors';
+import type { Task } from '../model/task';
 import { didYouMean } from '../model/words';
 import type { Context } from './command';
-import { COMMAND_NAMES, isCommandName, loadCommand } from './table';
+import { COMMAND_NAMES, isCommandName, loadCommand, type ResultOf } from './table';
 
 z.config(english());
+
+const MOVES: unknown[] = ['move', 'edit', 'updateTaskStatus'];
+
+/** Only a person's move starts a stage's agent: never a model's, a pull or a file edit. */
+export const mayStartAgents = (type: unknown, { store, background, isCommandLine }: Context): boolean =>
+  MOVES.includes(type) &&
+  Boolean(background ?? isCommandLine) &&
+  store.settings.read().stages.some(({ agent }) => agent);
 
 /** Checks a message from any host and runs it. */
 export async function dispatch(message: unknown, context: Context): Promise<unknown> {
@@ -28,10 +37,19 @@ export async function dispatch(message: unknown, context: Context): Promise<unkn
     );
   const { store } = context;
   const writesBefore = store.writeCount;
+  const before = mayStartAgents(type, context) ? await store.read() : undefined;
   const result = await command.run(input.data, context);
   if (command.effect === 'write' && store.writeCount > writesBefore && store.settings.read().git.autoCommit) {
     const { commit, commitOrWarn } = await import('./git/commit');
     await commitOrWarn(context, () => commit.run({}, context));
+  }
+  if (before)
+    await (await import('./runs/stage-agents')).startStageAgents(context, before, [result as Task | Task[]].flat());
+  if (type === 'merge' && context.background) {
+    const { continueQueue } = await import('./runs/queue');
+    continueQueue(context, (result as ResultOf<'merge'>).id).catch((error: unknown) =>
+      context.warn?.(messageOf(error)),
+    );
   }
   return result;
 }

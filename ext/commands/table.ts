@@ -1,7 +1,7 @@
 import type * as z from 'zod/mini';
-import { AGENT_COMMANDS } from './agents/table';
+import { AGENT_COMMANDS, AGENT_WORDS } from './agents/table';
 import { CHAT_COMMANDS, CHAT_WORDS } from './chat/table';
-import { COACH_COMMANDS, COACH_WORDS } from './coach/table';
+
 import type { Command } from './command';
 import { EXCHANGE_COMMANDS, EXCHANGE_WORDS } from './exchange/table';
 import { PLANNING_COMMANDS, PLANNING_WORDS } from './planning/table';
@@ -13,6 +13,7 @@ const COMMANDS = {
   show: async () => (await import('./show')).show,
   search: async () => (await import('./search')).search,
   add: async () => (await import('./add')).add,
+  addTasks: async () => (await import('./add')).addTasks,
   edit: async () => (await import('./edit')).edit,
   move: async () => (await import('./move')).move,
   archive: async () => (await import('./archive')).archive,
@@ -46,7 +47,7 @@ const COMMANDS = {
   setDependencies: async () => (await import('./task-messages')).setDependencies,
   ...AGENT_COMMANDS,
   ...CHAT_COMMANDS,
-  ...COACH_COMMANDS,
+  
   ...EXCHANGE_COMMANDS,
   ...PLANNING_COMMANDS,
 } as const;
@@ -60,8 +61,9 @@ export const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
 
 /** Subcommands that are typed otherwise than their message, such as `plan auto`. */
 export const COMMAND_WORDS: Readonly<Record<string, CommandName>> = {
+  ...AGENT_WORDS,
   ...CHAT_WORDS,
-  ...COACH_WORDS,
+  
   ...EXCHANGE_WORDS,
   ...PLANNING_WORDS,
 };

@@ -42,7 +42,10 @@ export function checkedBranch(name: string): string {
 export class GitService {
   readonly root: string;
 
-  constructor(readonly repository: Repository) {
+  constructor(
+    readonly repository: Repository,
+    private readonly options: RunOptions = {},
+  ) {
     this.root = repository.root;
   }
 
@@ -52,8 +55,12 @@ export class GitService {
     return new GitService(repository);
   }
 
+  withoutHooks(): GitService {
+    return new GitService(this.repository, { withoutHooks: true });
+  }
+
   try(args: string[], options?: RunOptions): Promise<GitResult> {
-    return tryGit(this.root, args, options);
+    return tryGit(this.root, args, { ...this.options, ...options });
   }
 
   async bytes(args: string[], options?: RunOptions): Promise<Buffer> {

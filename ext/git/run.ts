@@ -11,6 +11,7 @@ export interface RunOptions {
   input?: string | Buffer;
   /** Variables for this run alone. */
   env?: Record<string, string>;
+  withoutHooks?: boolean;
 }
 
 /** These point git at another repository or index when we run inside a hook or a merge driver. */
@@ -29,7 +30,11 @@ export function requireTrust(): void {
 }
 
 /** Runs git with no shell and never throws for its exit code. */
-export async function tryGit(cwd: string, args: string[], { input, env }: RunOptions = {}): Promise<GitResult> {
+export async function tryGit(
+  cwd: string,
+  args: string[],
+  { input, env, withoutHooks }: RunOptions = {},
+): Promise<GitResult> {
   requireTrust();
   // The user's own environment is theirs: identity, ssh and signing must work as in their terminal.
   const variables = {
@@ -46,6 +51,7 @@ export async function tryGit(cwd: string, args: string[], { input, env }: RunOpt
       allowEnvironment: Object.keys(variables),
       allowConfig: [
         'merge.agent-board.*',
+        'core.hooksPath',
         ...Object.entries(variables).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') && key) || []),
       ],
       completion: { onClose: true, onExit: false },
@@ -57,7 +63,7 @@ export async function tryGit(cwd: string, args: string[], { input, env }: RunOpt
       },
     })
       .env(variables)
-      .raw(args);
+      .raw(withoutHooks ? ['-c', 'core.hooksPath=/dev/null', ...args] : args);
   } catch (error) {
     const isMissing = messageOf(error).includes('ENOENT');
     throw new BoardError(

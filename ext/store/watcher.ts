@@ -59,6 +59,7 @@ export class Watcher {
   /** Takes in what was written just now, without checking every file. */
   async settle(): Promise<void> {
     await yieldToOthers();
+    this.check();
     await this.flush();
     await this.store.refresh([]);
   }

@@ -27,7 +27,7 @@ const NOT_FOR_MODELS = new Set([
   'after',
   'workspace',
   'template',
-  'claim',
+  'claim', 'by',
   'branch',
   'onBranch',
 ]);
@@ -58,7 +58,13 @@ export async function boardTool(context: Context, name: string): Promise<Tool | 
       summary,
       question:
         command.effect === 'write' ? { kind: 'write', title, detail: JSON.stringify(args, undefined, 2) } : undefined,
-      run: async () => compact(await dispatch({ ...args, type }, { ...context, ask: undefined })),
+      run: async () =>
+        compact(
+          await dispatch(
+            { ...args, type },
+            { ...context, ask: undefined, background: undefined, isCommandLine: false },
+          ),
+        ),
     };
   });
 }

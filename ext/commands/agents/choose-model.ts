@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type ModelChoice, runAgent } from '../../ai/agent-loop';
+import { type AgentTurn, type ModelChoice, runAgent } from '../../ai/agent-loop';
 import { BackendRegistry } from '../../ai/backend-registry';
 import { Permissions } from '../../ai/permissions';
 import { settingsFromEnvironment } from '../../ai/user-settings';
@@ -97,16 +97,13 @@ export async function askModel(
   { signal }: Context,
   choice: ModelChoice,
   system: string,
-  messages: readonly Message[],
-): Promise<string> {
+  messages: readonly Message[], onEvent?: AgentTurn['onEvent']): Promise<string> {
   const { state, text, error } = await runAgent({
     choice,
     system,
     messages,
     tools: [],
-    permissions: new Permissions([], undefined),
-    signal,
-  });
+    permissions: new Permissions([], undefined), signal, onEvent });
   if (state !== 'done') throw new BoardError(state === 'stopped' ? 'stopped' : 'backend', error ?? 'Stopped.');
   return text;
 }

@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
-import type { GitService } from '../../git/git-service';
+import type { FileStatus, GitService } from '../../git/git-service';
 import { literal, splitOutput } from '../../git/raw';
 import type { Branch } from '../../git/refs';
 import { BoardError, messageOf } from '../../model/errors';
 import { plural } from '../../model/words';
+import { RunStates } from '../../store/run-states';
 import { type Context, defineCommand, optional } from '../command';
 import { readBranchStatus } from './branches';
-import { findTaskInGit, requireBranch } from './task-branch';
+import { findTaskInGit, requireBranch, requireNoRun, type TaskInGit } from './task-branch';
 
 export interface Cleaned {
   removed: { branch: string; worktree: string | null }[];
@@ -14,7 +15,7 @@ export interface Cleaned {
 }
 
 /** After a squash or a rebase the commits differ, but the base has had every version of a file that the branch ends with. */
-async function hasLanded(git: GitService, branch: Branch, base: Branch): Promise<boolean> {
+export async function hasLanded(git: GitService, branch: Branch, base: Branch): Promise<boolean> {
   const fork = await git.ask('merge-base', base.commit, branch.commit);
   if (!fork || fork === branch.commit) return fork !== undefined;
   const changes = await git.changes([fork, branch.commit]);
@@ -52,20 +53,16 @@ async function preciousIgnored(worktree: GitService): Promise<string[]> {
   );
 }
 
-async function cleanUp(context: Context, id: string): Promise<Cleaned['removed'][number]> {
-  const found = await findTaskInGit(context, id);
-  const { git, refs, base } = found;
+/** Removes a local branch and its worktree, unless that would lose uncommitted files. `changed` is those that count. */
+export async function removeBranch(found: TaskInGit, changed?: FileStatus[]): Promise<Cleaned['removed'][number]> {
+  const { git, base } = found;
   const branch = requireBranch(found);
   const refuse = (reason: string): BoardError => new BoardError('git', `${branch.name} ${reason}`);
-  if (branch.remote) throw refuse(`is only on ${branch.remote}, and nothing is removed there.`);
-  const landed = await Promise.all(refs.named(base.name).map((copy) => hasLanded(git, branch, copy)));
-  if (!landed.includes(true)) throw refuse(`has commits that are not merged into ${base.name}. Merge it first.`);
-
   const open = await git.checkoutOf(branch.name);
   if (open) {
     if (open.root === git.root || open.repository.gitDir === open.repository.commonDir)
       throw refuse(`is open in ${open.root}. Switch to ${base.name} there first.`);
-    const uncommitted = (await open.status()).map(({ path }) => path);
+    const uncommitted = (changed ?? (await open.status())).map(({ path }) => path);
     if (uncommitted.length > 0)
       throw refuse(
         `has ${plural(uncommitted.length, 'uncommitted file')} in ${open.root}, such as ${uncommitted[0]}. Commit or discard them first.`,
@@ -75,10 +72,25 @@ async function cleanUp(context: Context, id: string): Promise<Cleaned['removed']
       throw refuse(
         `has ignored files in ${open.root} that git cannot bring back, such as ${ignored}. Move or delete them first.`,
       );
-    await git.run(['worktree', 'remove', open.root]);
+    await git.run(['worktree', 'remove', ...(changed ? ['--force'] : []), open.root]);
   } else await git.release(branch.name);
   await git.run(['branch', '--delete', '--force', branch.name]);
   return { branch: branch.name, worktree: open?.root ?? null };
+}
+
+async function cleanUp(context: Context, id: string): Promise<Cleaned['removed'][number]> {
+  const found = await findTaskInGit(context, id);
+  const { git, refs, base, task } = found;
+  const branch = requireBranch(found);
+  requireNoRun(context, task);
+  if (branch.remote)
+    throw new BoardError('git', `${branch.name} is only on ${branch.remote}, and nothing is removed there.`);
+  const landed = await Promise.all(refs.named(base.name).map((copy) => hasLanded(git, branch, copy)));
+  if (!landed.includes(true))
+    throw new BoardError('git', `${branch.name} has commits that are not merged into ${base.name}. Merge it first.`);
+  const removed = await removeBranch(found);
+  new RunStates(context.store.location).forget(task.id);
+  return removed;
 }
 
 export const cleanup = defineCommand({

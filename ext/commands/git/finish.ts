@@ -12,7 +12,15 @@ import { plural } from '../../model/words';
 import type { BoardRepository } from '../../store/versions/board-repository';
 import { type Context, defineCommand, optional, taskRef } from '../command';
 import { commitBoard } from './commit';
-import { addWorktree, doneStage, findTaskInGit, moveTask, requireBranch, type TaskInGit } from './task-branch';
+import {
+  addWorktree,
+  doneStage,
+  findTaskInGit,
+  moveTask,
+  requireBranch,
+  requireNoRun,
+  type TaskInGit,
+} from './task-branch';
 
 export interface Publishing {
   id: string;
@@ -113,6 +121,7 @@ async function onBranch(
 async function finishTask(context: Context, found: TaskInGit): Promise<Stage> {
   const { board, task, boardRepository } = found;
   const branch = requireBranch(found);
+  requireNoRun(context, task);
   const stage = doneStage(board, 'review');
   if (!boardRepository) {
     await moveTask(context.store, task.path, stage);

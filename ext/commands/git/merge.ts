@@ -6,12 +6,21 @@ import { mergeTask, type Pick } from '../../model/merge/task';
 import { withoutControls } from '../../model/plan/wording';
 import type { Task } from '../../model/task';
 import { readTask } from '../../model/task-read';
+import { RunStates } from '../../store/run-states';
 import type { BoardRepository } from '../../store/versions/board-repository';
 import { carriedAt, rememberCarried, savedText, withSetAside, writeBoardFile } from '../../store/versions/carried';
 import { type Context, defineCommand, taskRef } from '../command';
 import { commitBoard, commitOrWarn } from './commit';
 import { resolveBoard } from './resolve';
-import { doneStage, findTaskInGit, moveTask, requireBranch, switchArguments, type TaskInGit } from './task-branch';
+import {
+  doneStage,
+  findTaskInGit,
+  moveTask,
+  requireBranch,
+  requireNoRun,
+  switchArguments,
+  type TaskInGit,
+} from './task-branch';
 
 /** The task goes to done whichever stage each side had it in. */
 const ignoringStage: Pick = ({ field }) => (field === 'stage' ? 'theirs' : undefined);
@@ -121,6 +130,7 @@ export const merge = defineCommand({
     context.store.inGitTurn(async () => {
       const found = await findTaskInGit(context, id);
       const { task, base } = found;
+      requireNoRun(context, task);
       const [branch, done] = [requireBranch(found), doneStage(found.board)];
       const checkout = await checkOutBase(context, found, branch);
       const board = found.boardRepository?.in(checkout);
@@ -134,6 +144,7 @@ export const merge = defineCommand({
         rememberCarried(board, task.path, undefined);
         await commitOrWarn(context, () => commitBoard(board, { paths: [finalPath] }));
       }
+      new RunStates(context.store.location).forget(task.id);
       return { id: now.at(finalPath)?.id ?? task.id, branch: labelOf(branch), base: base.name };
     }),
 });

@@ -5,6 +5,7 @@ import { checkedBranch, type GitService } from '../../git/git-service';
 import { branchNameFor, idInBranch } from '../../model/branch-name';
 import { BoardError } from '../../model/errors';
 import { mergeTask } from '../../model/merge/task';
+import type { Stage } from '../../model/stages';
 import type { Task } from '../../model/task';
 import { readTask } from '../../model/task-read';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
@@ -83,7 +84,7 @@ async function textForBranch(
 }
 
 /** Opens the branch with the task in it. Gives the checkout where it is. */
-async function openBranch(found: TaskInGit, name: string, inWorktree: boolean): Promise<GitService> {
+export async function openBranch(found: TaskInGit, name: string, inWorktree: boolean): Promise<GitService> {
   const { git, task, boardRepository: board, branch } = found;
   const open = branch && !branch.remote ? await git.checkoutOf(name) : undefined;
   if (open?.root === git.root) {
@@ -113,22 +114,32 @@ async function openBranch(found: TaskInGit, name: string, inWorktree: boolean): 
   return checkout;
 }
 
-function markStarted(store: MarkdownStateManager, path: string, user: string | undefined): Promise<unknown> {
+/** Assigns the task if nobody has it, and moves it to `stage` or else to an active one. */
+export function markStarted(
+  store: MarkdownStateManager,
+  path: string,
+  user: string | undefined,
+  stage?: Stage,
+): Promise<unknown> {
   return store.change((transaction) => {
     const { board } = transaction;
     const task = board.at(path) as Task;
-    const active = stageOfKind(board, 'active');
+    const target = stage ?? (board.stageOf(task).kind === 'active' ? undefined : stageOfKind(board, 'active'));
     if (user && task.assignees.length === 0)
       transaction.edit(task, toTaskEdit(transaction, task, { assignee: [user.replaceAll(',', '')] }));
-    if (active && board.stageOf(task).kind !== 'active') placeTasks(transaction, [task], active);
+    if (target) placeTasks(transaction, [task], target);
   });
+}
+
+export function requireStartable({ board, task }: TaskInGit): void {
+  if (task.archived) throw new BoardError('invalid', `${task.id} is in the archive. Restore it first.`);
+  if (board.fileOf(task).unreadable)
+    throw new BoardError('unreadable', `${task.path}:${task.problems[0]?.line}: ${task.problems[0]?.message}`);
 }
 
 async function startTask(context: Context, found: TaskInGit, inWorktree: boolean): Promise<Started> {
   const { board, task, git, branch, boardRepository } = found;
-  if (task.archived) throw new BoardError('invalid', `${task.id} is in the archive. Restore it first.`);
-  if (board.fileOf(task).unreadable)
-    throw new BoardError('unreadable', `${task.path}:${task.problems[0]?.line}: ${task.problems[0]?.message}`);
+  requireStartable(found);
   const name = checkedBranch(branch?.name ?? branchNameFor(board.settings.git.branch, task));
   const checkout = await openBranch(found, name, inWorktree);
   const there = boardRepository?.in(checkout);

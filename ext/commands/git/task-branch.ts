@@ -6,6 +6,8 @@ import { idKey } from '../../model/ids';
 import type { Stage } from '../../model/stages';
 import type { Task } from '../../model/task';
 import type { StageKind } from '../../model/vocabulary';
+import { runFolder } from '../../store/claims';
+import { isLocked } from '../../store/lock';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { BoardRepository } from '../../store/versions/board-repository';
 import { scanBranches } from '../../store/versions/branch-scan';
@@ -28,7 +30,7 @@ export interface TaskInGit {
 }
 
 /** The board, with the task added if only another branch has it, as when it was started before it was ever committed. */
-async function boardWith(store: MarkdownStateManager, ref: string): Promise<Board> {
+export async function boardWith(store: MarkdownStateManager, ref: string): Promise<Board> {
   const board = await store.read();
   if (board.at(ref) ?? board.find(ref) ?? !store.location.repository) return board;
   const repository = new BoardRepository(store);
@@ -107,4 +109,11 @@ export function moveTask(store: MarkdownStateManager, id: string, stage: Stage):
       return task.path;
     })
     .then(({ result }) => result);
+}
+
+export const alreadyRunning = (id: string): BoardError =>
+  new BoardError('locked', `An agent is already running ${id}. Wait for it, or stop it with "agent-board stop ${id}".`);
+
+export function requireNoRun({ store }: Context, { id }: Task): void {
+  if (isLocked(runFolder(store.location, id))) throw alreadyRunning(id);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { version } from '../../../package.json';
-import { dispatch } from '../../commands/dispatch';
+import { dispatch, mayStartAgents } from '../../commands/dispatch';
 import { COMMAND_WORDS, type CommandName, isCommandName, loadCommand, type ResultOf } from '../../commands/table';
 import { BoardError, messageOf } from '../../model/errors';
 import { didYouMean } from '../../model/words';
@@ -42,7 +42,7 @@ const OTHER_PRESENTERS = [
   async () => (await import('./present-exchange')).PRESENTERS,
   async () => (await import('./present-agents')).PRESENTERS,
   async () => (await import('./present-chat')).PRESENTERS,
-  async () => (await import('./present-coach')).PRESENTERS,
+  
 ];
 
 async function presenterFor(name: CommandName): Promise<Presenter | undefined> {
@@ -98,8 +98,10 @@ async function run(argv: string[]): Promise<number> {
   }
 
   const command = isCommandName(message.type) ? await loadCommand(message.type) : undefined;
-  const live = command?.isLong && (await import('./live')).liveContext(json === true || name === 'call');
-  const context = { store, programFolder: __dirname, warn: tell, isCommandLine: true, ...live };
+  const own = { store, programFolder: __dirname, warn: tell, isCommandLine: true };
+  const isLong = command?.isLong ?? mayStartAgents(message.type, own);
+  const live = isLong ? (await import('./live')).liveContext(json === true || name === 'call') : undefined;
+  const context = { ...own, ...live };
   if (name === 'mcp')
     return (await import('../mcp/serve')).serveMcp({ ...context, isCommandLine: false }).then(() => 0);
   const canPrompt = !json && isTerminal && process.stdin.isTTY;

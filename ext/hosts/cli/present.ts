@@ -92,8 +92,9 @@ export const changed =
   });
 
 export const PRESENTERS: Presenters = {
-  init: ({ created, workflow, mergeDriver }, location) => {
+  init: ({ created, workflow, mergeDriver, agents }, location) => {
     const extras = [
+      ...(agents ? [agents.note] : []),
       ...(mergeDriver ? ['Git now merges the tasks in this clone by field.'] : []),
       ...(workflow.length > 0 ? [`Wrote ${workflow.join(' and ')}. Commit them on your base branch.`] : []),
     ];

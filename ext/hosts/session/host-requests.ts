@@ -91,6 +91,12 @@ export const HOST_REQUESTS: Handlers = {
     return url;
   },
 
+  async openPlanPullRequest(_, board, host) {
+    const { url } = (await board.run({ type: 'publishPlan' })) as { url: string | null };
+    if (url) await host.openUrl?.(url);
+    return url;
+  },
+
   async openWorktree({ id }, { context }, host) {
     const { worktree } = await branchWork.run({ id: String(id) }, context);
     if (worktree) await host.openFolder?.(worktree);

@@ -1,3 +1,5 @@
+import type { ProposalRequest } from '../../commands/planning/auto-plan';
+import type { Proposal } from '../../model/planning/proposal';
 import type { LiveEvent } from '../../commands/events';
 import type { Conflicts } from '../../commands/git/resolve';
 import type { RunEvent, RunState } from '../../model/agents/run';
@@ -70,6 +72,7 @@ export type Screen = 'board' | 'plans' | 'sprints' | 'insights' | 'agents';
 export type Intent = { kind: 'intent' } & (
   | { action: 'show'; path: string; withHistory?: boolean }
   | { action: 'add' }
+  | { action: 'plan'; request?: ProposalRequest; proposal?: Proposal }
   | { action: 'screen'; screen: Screen; item?: string }
   | { action: 'chat'; chat: ChatIntent }
   | { action: 'review'; base: string }
@@ -92,6 +95,7 @@ export type HostRequest =
   | { type: 'findPaths'; text: string }
   | { type: 'openDiff'; id: string; path?: string; commit?: string }
   | { type: 'openPullRequest'; id: string }
+  | { type: 'openPlanPullRequest' }
   | { type: 'openWorktree'; id: string }
   | { type: 'switchBoard'; root: string }
   | { type: 'answer'; key: number; answer: Answer }

@@ -5,6 +5,7 @@ import { boardInProject, findBoardFolder, isFolder, realPath } from '../../store
 import { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { OpenBoard } from '../session/open-board';
 import { aiSettings } from './ai-settings';
+import { coachOptions } from './coach/options';
 import { copilotBackend } from './copilot-backend';
 import { unsavedEditors } from './editors';
 import { plainText } from './plain-text';
@@ -56,13 +57,15 @@ export class CurrentBoard implements vscode.Disposable {
   get board(): OpenBoard {
     if (this.opened) return this.opened;
     const visited = this.visited;
+    const store = new MarkdownStateManager(this.wantedFolder(), unsavedEditors);
     const context = {
-      store: new MarkdownStateManager(this.wantedFolder(), unsavedEditors),
+      store,
       programFolder: this.programFolder,
       get hostFolders(): string[] {
         const configured = vscode.workspace.getConfiguration('agentBoard').get<string[]>('repositories') ?? [];
         return [...workspaceFolders().map(({ uri }) => uri.fsPath), ...configured, ...visited];
       },
+      coachOptions: () => coachOptions(store.location.projectRoot),
       ai: { settings: () => aiSettings(this.secrets), backends: [copilotBackend] },
       warn: (message: string): void => void vscode.window.showWarningMessage(plainText(message)),
     };

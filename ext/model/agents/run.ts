@@ -1,7 +1,7 @@
 import type { BackendId, Message, Usage } from './conversation';
 
-/** `pending` waits for a person to start a stage's agent. `queued` waits for a free place. */
-export type RunPhase = 'pending' | 'queued' | 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
+/** `pending` waits for a person to start a stage's agent. `waiting` is in the queue of ready tasks. `queued` waits for a free place. */
+export type RunPhase = 'pending' | 'waiting' | 'queued' | 'running' | 'done' | 'failed' | 'stopped' | 'interrupted';
 
 export const isLive = ({ state }: { state: RunPhase }): boolean => state === 'queued' || state === 'running';
 
@@ -28,6 +28,12 @@ export interface RunState {
   isSaved?: boolean;
   /** The branch holds something that an agent wrote and no person saw. It carries over to the next run. */
   hasUnseenWrites?: boolean;
+  /** The last agent that could write, which is the one that gets feedback. */
+  author?: string;
+  /** For `pending`: what starts once a person says so, and how often the work has been sent back. */
+  next?: { agent: string; stage?: string; feedback?: string; rounds?: number };
+  /** For `waiting`: what the user chose for the queue. */
+  inQueue?: { agent?: string; backend?: string; model?: string };
   /** The user has seen how it ended. */
   isDismissed?: boolean;
 }

@@ -1,0 +1,41 @@
+import { BoardError } from '../../model/errors';
+import { runFolder } from '../../store/claims';
+import { withLock } from '../../store/lock';
+import { RunStates } from '../../store/run-states';
+import { rememberCarried, writeBoardFile } from '../../store/versions/carried';
+import { defineCommand, taskRef } from '../command';
+import { removeBranch } from '../git/cleanup';
+import { alreadyRunning, findTaskInGit, requireBranch } from '../git/task-branch';
+import { RunCheckout } from './run-checkout';
+import { saveInterrupted } from './run-task';
+
+export const discard = defineCommand({
+  summary:
+    "Delete a task's branch and worktree without merging. The task stays, and the commit is named so that it can be brought back",
+  effect: 'execute',
+  input: { id: taskRef() },
+  cli: { positional: ['id'], examples: ['discard TASK-1'] },
+  async run({ id: ref }, context): Promise<{ id: string; branch: string; commit: string }> {
+    const { store } = context;
+    const { id, path } = (await findTaskInGit(context, ref)).task;
+    const states = new RunStates(store.location);
+    const remove = async (): Promise<{ id: string; branch: string; commit: string }> => {
+      const found = await findTaskInGit(context, path);
+      const { name, commit, remote } = requireBranch(found);
+      if (remote) throw new BoardError('git', `${name} is only on ${remote}, and nothing is removed there.`);
+      const board = found.boardRepository;
+      const [onlyThere] = board && !store.readFile(path) ? await board.textsAt(path, [commit]) : [];
+      await removeBranch(
+        found,
+        await (await RunCheckout.existing(context, found))?.changedFiles({ withSecrets: true }),
+      );
+      if (board && onlyThere !== undefined) await writeBoardFile(board, path, onlyThere);
+      if (board) rememberCarried(board, path, undefined);
+      states.forget(id);
+      return { id, branch: name, commit };
+    };
+    const claimed = (): ReturnType<typeof remove> =>
+      saveInterrupted(context, states.of(id)).then(() => store.inGitTurn(remove));
+    return withLock(runFolder(store.location, id), claimed, alreadyRunning(id));
+  },
+});

@@ -1,0 +1,137 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkedBranch, type FileStatus, type GitService } from '../../git/git-service';
+import type { RunState } from '../../model/agents/run';
+import { isSecretPath } from '../../model/agents/secrets';
+import { addSessionLink } from '../../model/agents/session-log';
+import { branchNameFor } from '../../model/branch-name';
+import { today } from '../../model/dates';
+import { BoardError } from '../../model/errors';
+import { withoutControls } from '../../model/plan/wording';
+import type { Stage } from '../../model/stages';
+import { plural } from '../../model/words';
+import { readJson, writeAtomically } from '../../store/files';
+import type { MarkdownStateManager } from '../../store/markdown-state-manager';
+import type { Context } from '../command';
+import { markStarted, openBranch, requireStartable } from '../git/start';
+import type { TaskInGit } from '../git/task-branch';
+import { placeTasks } from '../placement';
+
+/** The task's branch, open in a folder. Git runs no hooks here, since the agent may have written them. */
+export class RunCheckout {
+  readonly git: GitService;
+  /** The board that gets the log: the branch's own, unless the code is in another repository. */
+  readonly store: MarkdownStateManager;
+  /** Set for a worktree that the user is not working in. */
+  readonly isApart: boolean;
+
+  constructor(
+    private readonly context: Context,
+    readonly found: TaskInGit,
+    readonly branch: string,
+    checkout: GitService,
+  ) {
+    this.git = checkout.withoutHooks();
+    this.store = found.boardRepository?.in(checkout).store ?? context.store;
+    this.isApart = checkout.root !== found.git.root && checkout.repository.gitDir !== checkout.repository.commonDir;
+  }
+
+  /** Where the branch is open already, if it is. */
+  static async existing(context: Context, found: TaskInGit): Promise<RunCheckout | undefined> {
+    const open = found.branch && !found.branch.remote ? await found.git.checkoutOf(found.branch.name) : undefined;
+    return open && new RunCheckout(context, found, found.branch?.name as string, open);
+  }
+
+  /** Opens the branch with the task's current text on it: where it is open already, or else in a new worktree. */
+  static async open(context: Context, found: TaskInGit): Promise<RunCheckout> {
+    requireStartable(found);
+    const { task, board, branch } = found;
+    const name = checkedBranch(branch?.name ?? branchNameFor(board.settings.git.branch, task));
+    const existing = await RunCheckout.existing(context, found);
+    existing?.git.requireNoOperation();
+    const dirty = (await existing?.changedFiles())?.filter(({ path }) => !existing?.isBoardPath(path)) ?? [];
+    if (dirty.length > 0)
+      throw new BoardError(
+        'git',
+        `${name} is open in ${existing?.git.root} with ${plural(dirty.length, 'uncommitted file')}, such as ${dirty[0]?.path}. Commit or stash them, then run it again.`,
+      );
+    const checkout = await openBranch({ ...found, git: found.git.withoutHooks() }, name, !existing);
+    return existing ?? new RunCheckout(context, found, name, checkout);
+  }
+
+  readonly isBoardPath = (gitPath: string): boolean => {
+    const board = this.found.boardRepository;
+    return (
+      board !== undefined &&
+      (board.folder
+        ? gitPath.startsWith(`${board.folder}/`)
+        : gitPath.startsWith('sessions/') || this.found.board.at(gitPath) !== undefined)
+    );
+  };
+
+  /** It says that `setup` has run here, and what that left, which is not the agent's work. */
+  private get setupFile(): string {
+    return join(this.git.repository.gitDir, 'agent-board-setup.json');
+  }
+
+  get needsSetup(): boolean {
+    return this.isApart && !existsSync(this.setupFile);
+  }
+
+  private stampOf(path: string): number {
+    return lstatSync(join(this.git.root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  }
+
+  async noteSetup(): Promise<void> {
+    const left = (await this.git.status()).filter(({ path }) => !this.isBoardPath(path));
+    writeAtomically(this.setupFile, JSON.stringify(left.map(({ path }) => [path, this.stampOf(path)])));
+  }
+
+  /** Without what `setup` left, and without a new file that may hold secrets. */
+  async changedFiles({ withSecrets = false } = {}): Promise<FileStatus[]> {
+    const fromSetup = new Map(readJson<[string, number][]>(this.setupFile));
+    return (await this.git.status()).filter(
+      ({ code, path }) =>
+        !(fromSetup.has(path) && fromSetup.get(path) === this.stampOf(path)) &&
+        (withSecrets || !(code === '??' && (isSecretPath(path) || path.endsWith('/')))),
+    );
+  }
+
+  /** In the user's own checkout, the board's other changes are the user's. */
+  private async commit(subject: string, ownPaths: string[]): Promise<void> {
+    const { git, branch, found } = this;
+    if ((await git.currentBranch()) !== branch)
+      throw new BoardError('git', `${git.root} has left ${branch}, so the work there was not committed.`);
+    const own = ownPaths.flatMap(
+      (path) => (existsSync(this.store.location.absolute(path)) && found.boardRepository?.gitPath(path)) || [],
+    );
+    // A repository may ignore a name such as "sessions".
+    if (own.length > 0) await git.onPaths(['add', '--force', '--verbose'], own);
+    const files = (await this.changedFiles()).filter(
+      ({ code, path }) => code !== 'AD' && (this.isApart || own.includes(path) || !this.isBoardPath(path)),
+    );
+    if (files.length > 0) await git.commitOnly(files, withoutControls(`${found.task.id}: ${subject}`));
+  }
+
+  async start(stage: Stage, agent: string): Promise<void> {
+    const { task } = this.found;
+    await markStarted(this.store, task.path, await this.git.ask('config', 'user.name'), stage);
+    await this.commit(`start ${agent}`, [task.path]);
+  }
+
+  /** Links the log, moves the task, and commits those with the work. */
+  async save({ agent, log }: Pick<RunState, 'agent' | 'log'>, summary: string, stage?: Stage): Promise<void> {
+    const { path } = this.found.task;
+    try {
+      await this.store.change((transaction) => {
+        const task = transaction.board.at(path);
+        if (!task) throw new BoardError('not-found', `${path} is gone from the branch.`);
+        if (log)
+          transaction.rewrite(path, (text) => addSessionLink(text, path, `${today()} ${agent}: ${summary}`, log));
+        if (stage) placeTasks(transaction, [task], stage);
+      });
+    } finally {
+      await this.context.store.inGitTurn(() => this.commit(summary, [path, ...(log ? [log] : [])]));
+    }
+  }
+}

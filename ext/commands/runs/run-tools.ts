@@ -1,0 +1,31 @@
+import * as z from 'zod/mini';
+import { defineTool, type Tool } from '../../ai/tools/tool';
+import type { Context } from '../command';
+import { edit } from '../edit';
+import type { TaskInGit } from '../git/task-branch';
+
+export const tickTool = (onBranch: Context, { task }: TaskInGit): Tool =>
+  defineTool(
+    'tickCriteria',
+    "Tick the task's acceptance criteria that are now met, by their numbers from 1.",
+    { numbers: z.array(z.int()) },
+    ({ numbers }) => {
+      const summary = `Tick criteria ${numbers.join(', ')} of ${task.id}`;
+      const run = (): Promise<string> => edit.run({ id: task.path, check: numbers }, onBranch).then(() => 'Ticked.');
+      return { summary, question: { kind: 'write', title: summary }, run };
+    },
+  );
+
+export const sendBackTool = (onRequest: (feedback: string) => void): Tool =>
+  defineTool(
+    'requestChanges',
+    'Send the work back to its author. Say exactly what must change. Do not call it if the work is good.',
+    { feedback: z.string().check(z.minLength(1)) },
+    ({ feedback }) => ({
+      summary: 'Request changes',
+      async run() {
+        onRequest(feedback);
+        return 'It goes back once you have given your report.';
+      },
+    }),
+  );

@@ -1,3 +1,0 @@
-import type { Presenters } from './present';
-
-export const PRESENTERS: Presenters = {};
