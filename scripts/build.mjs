@@ -1,8 +1,9 @@
 // Builds dist/: the CLI, the extension and the page. `--watch` rebuilds on each change.
 import { createHash } from 'node:crypto';
-import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, context } from 'esbuild';
+import { licencesOf } from './licences.mjs';
 
 const isWatching = process.argv.includes('--watch');
 process.chdir(join(import.meta.dirname, '..'));
@@ -91,6 +92,7 @@ const common = {
   sourcemap: isWatching,
   logLevel: 'warning',
   legalComments: 'external',
+  metafile: true,
 };
 const forNode = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
 const host = {
@@ -134,7 +136,7 @@ const bundles = [
 ];
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   ...[...new Set([...lazyModules.keys()].map(fileOf))].map((file) =>
     build({
       ...forNode,
@@ -147,6 +149,7 @@ await Promise.all([
   ...bundles.map(build),
 ]);
 chmodSync('dist/cli.js', 0o755);
+writeFileSync('dist/lib/THIRD-PARTY-NOTICES.txt', licencesOf(results));
 
 if (isWatching) {
   for (const bundle of bundles) await (await context(bundle)).watch();

@@ -23,10 +23,10 @@ import { afterRender } from './ui/element';
 
 function follow(intent: Intent): void {
   if (intent.action === 'plan') {
- if (intent.proposal) openProposal(intent.proposal);
- else void propose(intent.request ?? {});
- return;
- }
+    if (intent.proposal) openProposal(intent.proposal);
+    else void propose(intent.request ?? {});
+    return;
+  }
   if (intent.action === 'chat') {
     showChat();
     void loadChat().then(({ followChatIntent }) => followChatIntent(intent.chat));

@@ -47,7 +47,7 @@ const COMMANDS = {
   setDependencies: async () => (await import('./task-messages')).setDependencies,
   ...AGENT_COMMANDS,
   ...CHAT_COMMANDS,
-  
+
   ...EXCHANGE_COMMANDS,
   ...PLANNING_COMMANDS,
 } as const;
@@ -63,7 +63,7 @@ export const COMMAND_NAMES = Object.keys(COMMANDS) as CommandName[];
 export const COMMAND_WORDS: Readonly<Record<string, CommandName>> = {
   ...AGENT_WORDS,
   ...CHAT_WORDS,
-  
+
   ...EXCHANGE_WORDS,
   ...PLANNING_WORDS,
 };

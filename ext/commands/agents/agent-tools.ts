@@ -27,7 +27,8 @@ const NOT_FOR_MODELS = new Set([
   'after',
   'workspace',
   'template',
-  'claim', 'by',
+  'claim',
+  'by',
   'branch',
   'onBranch',
 ]);

@@ -97,13 +97,18 @@ export async function askModel(
   { signal }: Context,
   choice: ModelChoice,
   system: string,
-  messages: readonly Message[], onEvent?: AgentTurn['onEvent']): Promise<string> {
+  messages: readonly Message[],
+  onEvent?: AgentTurn['onEvent'],
+): Promise<string> {
   const { state, text, error } = await runAgent({
     choice,
     system,
     messages,
     tools: [],
-    permissions: new Permissions([], undefined), signal, onEvent });
+    permissions: new Permissions([], undefined),
+    signal,
+    onEvent,
+  });
   if (state !== 'done') throw new BoardError(state === 'stopped' ? 'stopped' : 'backend', error ?? 'Stopped.');
   return text;
 }

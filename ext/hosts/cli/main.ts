@@ -42,7 +42,6 @@ const OTHER_PRESENTERS = [
   async () => (await import('./present-exchange')).PRESENTERS,
   async () => (await import('./present-agents')).PRESENTERS,
   async () => (await import('./present-chat')).PRESENTERS,
-  
 ];
 
 async function presenterFor(name: CommandName): Promise<Presenter | undefined> {

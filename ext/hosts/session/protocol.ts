@@ -1,10 +1,10 @@
-import type { ProposalRequest } from '../../commands/planning/auto-plan';
-import type { Proposal } from '../../model/planning/proposal';
 import type { LiveEvent } from '../../commands/events';
 import type { Conflicts } from '../../commands/git/resolve';
+import type { ProposalRequest } from '../../commands/planning/auto-plan';
 import type { RunEvent, RunState } from '../../model/agents/run';
 import type { Answer, Question } from '../../model/approval';
 import type { ErrorCode } from '../../model/errors';
+import type { Proposal } from '../../model/planning/proposal';
 import type { Stage } from '../../model/stages';
 import type { Problem, Task } from '../../model/task';
 import type { Claim } from '../../store/claims';
