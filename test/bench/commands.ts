@@ -15,7 +15,7 @@ const TARGETS = {
 };
 
 /** Gives its native program, which is quicker than going through the Node script in its `bin`. */
-function installBacklog() {
+export function installBacklog() {
   const folder = scratchFolder('backlog-md');
   execFileSync('npm', ['install', '--prefix', folder, '--no-save', '--ignore-scripts', 'backlog.md@1.52.0'], {
     stdio: 'ignore',
