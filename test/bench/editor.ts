@@ -28,7 +28,9 @@ async function benchProviders(project: Project, size: number) {
     const text = saved.replace(new RegExp(`${line.split(':')[0]}:.*`), line);
     return complete(board, 'tasks', text, text.indexOf(line) + line.length, recordNames(store));
   };
-  const faulty = saved.replace(/stage:.*/, 'stage: revew').replace(/dependsOn:.*/, `dependsOn: [${size - 1}, ${size + 9}]`);
+  const faulty = saved
+    .replace(/stage:.*/, 'stage: revew')
+    .replace(/dependsOn:.*/, `dependsOn: [${size - 1}, ${size + 9}]`);
   const STEPS = {
     'Completion: a stage': completing('stage: '),
     'Completion: a label': completing('labels: ['),
@@ -49,7 +51,12 @@ async function benchProviders(project: Project, size: number) {
       board = await store.refresh([path]);
       return time(work);
     });
-    printRow(step, (await sample(21, () => time(work))).toFixed(1), first.toFixed(1), `under 20${first < 20 ? '' : ', missed'}`);
+    printRow(
+      step,
+      (await sample(21, () => time(work))).toFixed(1),
+      first.toFixed(1),
+      `under 20${first < 20 ? '' : ', missed'}`,
+    );
   }
   const search = await sample(3, () => time(() => boardFilesNaming(store, board, board.find('50'))));
   printRow('References on the board', search.toFixed(0), '', '');
@@ -57,14 +64,26 @@ async function benchProviders(project: Project, size: number) {
 
 /** Our call and Backlog.md's, for run number `n`. Both list and search for 20 tasks. */
 const CALLS = {
-  list: () => [['find_tasks', { query: 'stage:review' }], ['task_list', { status: 'Review', limit: 20 }]],
-  search: () => [['find_tasks', { query: 'invoice retry' }], ['task_search', { query: 'invoice retry', limit: 20 }]],
-  read: (n) => [['get_task', { id: `TASK-${40 + n}` }], ['task_view', { id: `TASK-${40 + n}` }]],
+  list: () => [
+    ['find_tasks', { query: 'stage:review' }],
+    ['task_list', { status: 'Review', limit: 20 }],
+  ],
+  search: () => [
+    ['find_tasks', { query: 'invoice retry' }],
+    ['task_search', { query: 'invoice retry', limit: 20 }],
+  ],
+  read: (n) => [
+    ['get_task', { id: `TASK-${40 + n}` }],
+    ['task_view', { id: `TASK-${40 + n}` }],
+  ],
   move: (n) => [
     ['move_task', { id: 'TASK-50', stage: n % 2 ? 'done' : 'review' }],
     ['task_edit', { id: 'TASK-50', status: n % 2 ? 'Done' : 'Review' }],
   ],
-  create: (n) => [['create_tasks', { tasks: [{ title: `New task ${n}` }] }], ['task_create', { title: `New task ${n}` }]],
+  create: (n) => [
+    ['create_tasks', { tasks: [{ title: `New task ${n}` }] }],
+    ['task_create', { title: `New task ${n}` }],
+  ],
 };
 
 /** One server at a time, so that neither's background work slows the other. */
@@ -83,10 +102,23 @@ export async function benchEditor(size: number, seed: number) {
   await benchProviders(project, size);
   const us = await measureServer(0, 11, project.root);
   const them = await measureServer(1, 3, makeBoard(size, 'backlog', seed), [...installBacklog(), 'mcp', 'start']);
-  printHead(`MCP calls, ${size.toLocaleString('en')} tasks, median ms`, 'Call', 'Agent Board', 'Backlog.md', 'Ratio', 'Target');
+  printHead(
+    `MCP calls, ${size.toLocaleString('en')} tasks, median ms`,
+    'Call',
+    'Agent Board',
+    'Backlog.md',
+    'Ratio',
+    'Target',
+  );
   for (const step of Object.keys(CALLS)) {
     const ratio = them.times[step] / us.times[step];
-    printRow(step, us.times[step].toFixed(1), them.times[step].toFixed(0), `${ratio.toFixed(1)}×`, `10×${ratio < 10 ? ', missed' : ''}`);
+    printRow(
+      step,
+      us.times[step].toFixed(1),
+      them.times[step].toFixed(0),
+      `${ratio.toFixed(1)}×`,
+      `10×${ratio < 10 ? ', missed' : ''}`,
+    );
   }
   printRow('tools', us.tools, them.tools, '', '12, 6 KB');
 }

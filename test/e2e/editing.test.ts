@@ -12,6 +12,7 @@ const FILES = {
   'TASK-2.md': `\ufeff${taskText('id: TASK-2\ntitle: Add login\ndependsOn: [1]', 'After TASK-1.\n').replaceAll('\n', '\r\n')}`,
   'TASK-3.md': taskText('id: TASK-3\ntitle: Add logout\n\n'),
   'copy.md': '',
+'mcp.json': '{ "mcpServers": { "docs": { "url": "https://docs.test",\n} } }',
   'sessions/TASK-1/log.md': 'A log',
   '../src/login.ts': '// See TASK-1 first.\n// TODO: limit the attempts\nexport {};\n',
 };
@@ -140,8 +141,9 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
 
   test('a second task with one id gets a new one', async () => {
     project.write({ 'TASK-2-b.md': FILES['TASK-2.md'] });
-    await open('TASK-2-b.md', '2:8');
+    await find('.explorer-item', 'TASK-2-b.md').dblclick();
     await find('.squiggly-error').waitFor();
+await find('.view-line', 'id:').click();
     await press('Control+.');
     await choose('.action-widget', 'Give this task a new id');
     await expect
@@ -158,5 +160,24 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
     await window.run('Put Task Id in Commit Message');
     await find('.scm-editor .view-line', /^TASK-1:/).waitFor();
     await shot('scm');
+  });
+
+  test('mcp.json completes from its schema', async () => {
+    await open('mcp.json', '2:1');
+    await type('"time');
+    await find('.suggest-widget .monaco-list-row', 'timeout').waitFor();
+    await shot('json');
+    await press('Escape');
+  });
+
+  test("VS Code's own MCP support starts the server and finds its tools", async () => {
+    code.configure({ 'chat.disableAIFeatures': false });
+    window = await code.open(project.root);
+    await find('.statusbar-item', 'TASK-1').waitFor({ timeout: 30_000 });
+    await window.run('MCP: List Servers');
+    await window.pick('Agent Board');
+    await window.pick('Start Server');
+    await find('.view-line', /Discovered.12.tools/).waitFor();
+    await shot('mcp');
   });
 });
