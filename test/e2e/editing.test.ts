@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { lacks } from '../support/browser';
 import { Project, taskText } from '../support/project';
 import { startVsCode } from '../support/vscode';
@@ -12,7 +12,7 @@ const FILES = {
   'TASK-2.md': `\ufeff${taskText('id: TASK-2\ntitle: Add login\ndependsOn: [1]', 'After TASK-1.\n').replaceAll('\n', '\r\n')}`,
   'TASK-3.md': taskText('id: TASK-3\ntitle: Add logout\n\n'),
   'copy.md': '',
-'mcp.json': '{ "mcpServers": { "docs": { "url": "https://docs.test",\n} } }',
+  'mcp.json': '{ "mcpServers": { "docs": { "url": "https://docs.test",\n} } }',
   'sessions/TASK-1/log.md': 'A log',
   '../src/login.ts': '// See TASK-1 first.\n// TODO: limit the attempts\nexport {};\n',
 };
@@ -27,12 +27,9 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
     window = await code.open(project.root);
   });
   afterAll(() => code?.stop());
-  afterEach(({ task }) => task.result.state === 'fail' && shot('fail'));
-  beforeEach(() => window.page.setDefaultTimeout(10000));
 
   const find = (selector: string, hasText?: string | RegExp) => window.page.locator(selector, { hasText }).first();
   const type = (text: string) => window.page.keyboard.type(text, { delay: 20 });
-  const shot = (name) => window.page.screenshot({ path: `/tmp/shots/editor-${name}.png` });
   async function press(...keys: string[]) {
     for (const key of keys) await window.page.keyboard.press(key);
   }
@@ -44,7 +41,6 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
   }
   async function choose(widget: string, label: string) {
     await find(`${widget} .monaco-list-row.focused`, label).waitFor();
-    await shot(label.replace(/\W/g, ''));
     await press('Enter');
   }
   const saved = async (path: string) => {
@@ -85,10 +81,8 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
     await open('login.ts', '1:10');
     await press('Control+k', 'Control+i');
     await find('.monaco-hover', /TASK-1 Store sessions.*To Do · high · #auth.*In Redis/s).waitFor();
-    await shot('hover');
     await press('Escape', 'Shift+F12');
     await find('.peekview-title', /References \(5\)/).waitFor();
-    await shot('refs');
     await press('Escape', 'F12');
     await find('.tab.active', 'TASK-1.md').waitFor();
   });
@@ -105,7 +99,6 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
       .poll(() => project.has('TASK-10.md') && project.read('TASK-10.md'))
       .toBe(FILES['TASK-1.md'].replace('TASK-1', 'TASK-10'));
     expect(['TASK-1.md', 'sessions/TASK-10/log.md'].map((path) => project.has(path))).toEqual([false, true]);
-    await shot('renamed');
 
     await press('Control+z');
     await find('.tab', 'TASK-1.md').waitFor();
@@ -130,7 +123,6 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
     await type('bu');
     await choose('.suggest-widget', 'bug');
     await find('.view-line', /What.is.to.be.done/).waitFor();
-    await shot('snippet');
     await type('It crashes');
     await press('Tab');
     await type('On save.');
@@ -143,7 +135,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
     project.write({ 'TASK-2-b.md': FILES['TASK-2.md'] });
     await find('.explorer-item', 'TASK-2-b.md').dblclick();
     await find('.squiggly-error').waitFor();
-await find('.view-line', 'id:').click();
+    await find('.view-line', 'id:').click();
     await press('Control+.');
     await choose('.action-widget', 'Give this task a new id');
     await expect
@@ -159,25 +151,24 @@ await find('.view-line', 'id:').click();
     await find('.statusbar-item', 'TASK-1 Store sessions').waitFor();
     await window.run('Put Task Id in Commit Message');
     await find('.scm-editor .view-line', /^TASK-1:/).waitFor();
-    await shot('scm');
   });
 
   test('mcp.json completes from its schema', async () => {
     await open('mcp.json', '2:1');
     await type('"time');
     await find('.suggest-widget .monaco-list-row', 'timeout').waitFor();
-    await shot('json');
     await press('Escape');
   });
 
   test("VS Code's own MCP support starts the server and finds its tools", async () => {
     code.configure({ 'chat.disableAIFeatures': false });
     window = await code.open(project.root);
-    await find('.statusbar-item', 'TASK-1').waitFor({ timeout: 30_000 });
-    await window.run('MCP: List Servers');
+    await window.sidebar();
+    await find('.part.statusbar').click({ position: { x: 600, y: 5 } });
+    await press('F1');
+    await window.pick('>MCP: List Servers', 'MCP: List Servers');
     await window.pick('Agent Board');
     await window.pick('Start Server');
     await find('.view-line', /Discovered.12.tools/).waitFor();
-    await shot('mcp');
   });
 });
