@@ -3,7 +3,6 @@ import type { Task } from '../model/task';
 import { plural } from '../model/words';
 import { type Context, change, defineCommand, described, optional } from './command';
 import { createTasks, type Draft } from './create-tasks';
-import { fromTemplate } from './from-template';
 import { TASK_FIELDS } from './task-fields';
 
 const MOST_AT_ONCE = 200;
@@ -14,18 +13,31 @@ const NEW_TASK = {
   template: optional(z.string(), 'Start from bug, story, or a file in templates/'),
 };
 
-async function addAll(context: Context, label: string, typed: (Draft & { template?: string })[]): Promise<Task[]> {
-  const tasks = [...typed];
-  for (const [index, task] of typed.entries())
-    if (task.sprint || task.plan)
-      tasks[index] = await (await import('./planning/groups')).withKnownGroups(task, context);
-  const { location } = context.store;
-  const { result, tasksAt } = await change(context, label, (transaction) => {
-    const drafts = tasks.map(({ template, ...draft }) =>
-      template === undefined ? draft : fromTemplate(transaction, location, template, draft),
-    );
-    return createTasks(transaction, location, drafts);
-  });
+export type NewTask = Draft & { template?: string };
+
+/** With their templates filled in, and their sprints and plans checked. */
+export async function draftsOf(tasks: NewTask[], context: Context): Promise<Draft[]> {
+  const drafts: Draft[] = [];
+  const checked = new Map<string, Pick<Draft, 'sprint' | 'plan'>>();
+  for (const { template, ...typed } of tasks) {
+    const draft =
+      template === undefined
+        ? typed
+        : await (await import('./from-template')).fromTemplate(context.store, template, typed);
+    const groups = { sprint: draft.sprint, plan: draft.plan };
+    const key = JSON.stringify(groups);
+    if ((groups.sprint || groups.plan) && !checked.has(key))
+      checked.set(key, await (await import('./planning/groups')).withKnownGroups(groups, context));
+    drafts.push({ ...draft, ...checked.get(key) });
+  }
+  return drafts;
+}
+
+async function addAll(context: Context, label: string, tasks: NewTask[]): Promise<Task[]> {
+  const drafts = await draftsOf(tasks, context);
+  const { result, tasksAt } = await change(context, label, (transaction) =>
+    createTasks(transaction, context.store.location, drafts),
+  );
   return tasksAt(result.map(({ path }) => path));
 }
 

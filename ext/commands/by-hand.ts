@@ -4,8 +4,9 @@ import type { Stage } from '../model/stages';
 import { blankTask, editTask } from '../model/task-write';
 import { reserveNumbers } from '../store/id-ledger';
 import type { MarkdownStateManager } from '../store/markdown-state-manager';
+import { draftsOf, type NewTask } from './add';
+import type { Context } from './command';
 import type { Draft } from './create-tasks';
-import { fromTemplate } from './from-template';
 import { toTaskEdit } from './task-fields';
 
 /** An id for a file that an editor is about to write. */
@@ -18,16 +19,12 @@ export async function reserveId(store: MarkdownStateManager): Promise<string> {
 }
 
 /** What `add` would write, for a file that a person has made and named. */
-export async function newTaskText(
-  store: MarkdownStateManager,
-  path: string,
-  typed: Draft,
-  template?: string,
-): Promise<string> {
+export async function newTaskText(context: Context, path: string, task: NewTask): Promise<string> {
+  const { store } = context;
+  const [draft] = (await draftsOf([task], context)) as [Draft];
   const id = idInFileName(path) ?? (await reserveId(store));
   const { result } = await store.change((transaction) => {
     const { board, conventions } = transaction;
-    const draft = template === undefined ? typed : fromTemplate(transaction, store.location, template, typed);
     const edit = toTaskEdit(transaction, undefined, draft);
     const stage = draft.stage === undefined ? (board.settings.stages[0] as Stage) : board.resolveStage(draft.stage);
     const set = { ...edit.set, id, stage: conventions.stage(stage), created: today() };

@@ -56,24 +56,28 @@ function moreSettingsProblems(store: MarkdownStateManager, text: string): Proble
   ];
 }
 
-/** What `check` would say of a file if it and the `unsaved` tasks were saved now. */
+function problemsOfOther(store: MarkdownStateManager, { kind, path, text }: BoardFile): Problem[] {
+  if (kind === 'tasks') return [];
+  if (kind === MCP_FILE) return mcpProblems(text);
+  if (kind === SETTINGS_FILE) return [...readSettings(text).problems, ...moreSettingsProblems(store, text)];
+  // Only sprints can be at odds with each other.
+  const others = kind === 'sprints' ? readRecords(store.location, kind).filter((other) => other.path !== path) : [];
+  return recordProblems(kind, [...others, recordFrom(path, { text })]).filter((problem) => problem.path === path);
+}
+
+/** What `check` would say of each of these files if they were saved now. */
 export function problemsIn(
   store: MarkdownStateManager,
   board: Board,
-  { kind, path, text }: BoardFile,
-  unsaved: readonly BoardFile[] = [],
-): readonly Problem[] {
-  if (kind === MCP_FILE) return mcpProblems(text);
-  if (kind === SETTINGS_FILE) return [...readSettings(text).problems, ...moreSettingsProblems(store, text)];
-  if (kind !== 'tasks') {
-    // Only sprints can be at odds with each other.
-    const others = kind === 'sprints' ? readRecords(store.location, kind).filter((other) => other.path !== path) : [];
-    return recordProblems(kind, [...others, recordFrom(path, { text })]).filter((problem) => problem.path === path);
-  }
-  if (!isTaskText(path, text)) return [];
-  const others = unsaved.filter((file) => file.kind === kind && file.path !== path && isTaskText(file.path, file.text));
-  const files = [{ path, text }, ...others].map((file) => readTask(file.path, file.text));
-  return board.tasksAfter(files, [])[0]?.problems ?? [];
+  files: readonly BoardFile[],
+): (readonly Problem[])[] {
+  const drafts = files.filter(({ kind, path, text }) => kind === 'tasks' && isTaskText(path, text));
+  const tasks = board.tasksAfter(
+    drafts.map(({ path, text }) => readTask(path, text)),
+    [],
+  );
+  const byPath = new Map(tasks.map(({ path, problems }) => [path, problems]));
+  return files.map((file) => byPath.get(file.path) ?? problemsOfOther(store, file));
 }
 
 /** Those of the tasks, and of every other file. */

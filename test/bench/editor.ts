@@ -40,7 +40,8 @@ async function benchProviders(project: Project, size: number) {
       const task = board.find(mentionAt(saved, saved.indexOf('TASK-'), true).id);
       return taskCard(board, task, store.readFile(task.path).text);
     },
-    Diagnostics: () => locate(board, path, faulty, problemsIn(store, board, { kind: 'tasks', path, text: faulty })),
+    Diagnostics: () =>
+      locate(board, path, faulty, problemsIn(store, board, [{ kind: 'tasks', path, text: faulty }])[0]),
     'Symbol search': () => pickTasks(board, 'invoice retry', 200),
   };
 

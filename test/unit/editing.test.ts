@@ -32,7 +32,7 @@ async function open(files: Record<string, string> = FILES) {
 
 const kindOf = (path: string) => (path.includes('/') ? path.split('/')[0] : path.endsWith('.md') ? 'tasks' : path);
 const findingsOf = ({ store, board }, path, text) =>
-  locate(board, path, text, problemsIn(store, board, { kind: kindOf(path), path, text }));
+  locate(board, path, text, problemsIn(store, board, [{ kind: kindOf(path), path, text }])[0]);
 
 describe('diagnostics', () => {
   // The faulty frontmatter, its code, the words to underline, and the frontmatter after the first fix.
@@ -83,13 +83,16 @@ describe('diagnostics', () => {
       { problem: { code: 'duplicate-id' }, start: 8, end: 14 },
     ]);
     const file = (id, needs) => ({ kind: 'tasks', path: `TASK-${id}.md`, text: taskText(`dependsOn: [${needs}]`) });
-    expect(problemsIn(store, board, file(7, 8), [file(8, 7)])).toMatchObject([{ code: 'cycle' }]);
+    expect(problemsIn(store, board, [file(7, 8), file(8, 7)])).toMatchObject([
+      [{ code: 'cycle' }],
+      [{ code: 'cycle' }],
+    ]);
   });
 
   test('a stage that comes from a folder offers no fix that would replace the opening line', async () => {
     const { store, board } = await open();
     const text = taskText('title: A');
-    const problems = problemsIn(store, board, { kind: 'tasks', path: 'blocked/TASK-9.md', text });
+    const [problems] = problemsIn(store, board, [{ kind: 'tasks', path: 'blocked/TASK-9.md', text }]);
     const [finding] = locate(board, 'blocked/TASK-9.md', text, problems);
     expect([finding.problem.code, fixesFor(board, text, finding)]).toEqual(['unknown-stage', []]);
   });
@@ -306,6 +309,13 @@ describe('references', () => {
     });
   });
 
+  test('an id of words is renamed in fields, and left alone in prose', async () => {
+    const files = { 'log-in.md': taskText('id: log-in'), 'b.md': taskText('after: [log-in]', 'A log-in page') };
+    expect(await renamed(files, 'log-in', 'sign-in')).toMatchObject({
+      'b.md': taskText('after: [sign-in]', 'A log-in page'),
+    });
+  });
+
   test('of two tasks with one id, one is renamed alone; a taken or unusable id is refused', async () => {
     const files = { ...FILES, 'TASK-2 copy.md': FILES['TASK-2.md'] };
     expect(await renamed(files, 'TASK-2 copy.md', 'TASK-5')).toEqual({
@@ -391,6 +401,14 @@ describe('templates', () => {
     expect(windows.read('TASK-1.md')).toBe(clean.read('TASK-1.md'));
   });
 
+  test('one may name the current sprint', async () => {
+    const project = new Project({
+      'templates/now.md': taskText('sprint: current'),
+      'sprints/s-4.md': taskText('status: active'),
+    });
+    expect(await project.call('add', { title: 'A', template: 'now' })).toMatchObject({ sprint: 's-4' });
+  });
+
   test('an unknown or broken one is refused', async () => {
     const project = new Project({ 'templates/chore.md': taskText('labels: [open') });
     await expect(project.call('add', { title: 'A', template: 'stroy' })).rejects.toThrow('Did you mean story?');
@@ -402,8 +420,10 @@ describe('templates', () => {
 
   test("the snippet takes its id from the file's name, or else uses up a new one", async () => {
     const { project, store } = await open();
-    expect(await newTaskText(store, 'TASK-5.md', { title: 'A' }, 'story')).toMatch(/id: TASK-5\n.*labels: \[story\]/s);
-    expect(await newTaskText(store, 'idea.md', { title: 'A' })).toContain('id: TASK-10\n');
+    expect(await newTaskText({ store }, 'TASK-5.md', { title: 'A', template: 'story' })).toMatch(
+      /id: TASK-5\n.*labels: \[story\]/s,
+    );
+    expect(await newTaskText({ store }, 'idea.md', { title: 'A' })).toContain('id: TASK-10\n');
     expect((await project.call('add', { title: 'B' })).id).toBe('TASK-11');
   });
 });

@@ -14,9 +14,9 @@ export interface Paging {
 const isEmpty = (value: unknown): boolean =>
   value === null || value === false || value === '' || (Array.isArray(value) && value.length === 0);
 
-/** A model pays for every character, so what is empty is left out. A change from or to nothing still says so. */
+/** A model pays for every character, so what is empty is left out. */
 export const compactJson = (result: unknown): string =>
-  JSON.stringify(result, (key, value) => (/^(|\d+|from|to|items)$/.test(key) || !isEmpty(value) ? value : undefined));
+  JSON.stringify(result, (key, value) => (/^(|\d+|items)$/.test(key) || !isEmpty(value) ? value : undefined));
 
 export function page<T>(all: readonly T[], { offset = 0, limit = PAGE }: Paging, show: (item: T) => unknown): object {
   const end = offset + Math.min(limit, LARGEST_PAGE);

@@ -46,6 +46,7 @@ export const TASK_TOOLS = {
       'id',
       'title',
       'description',
+      'stage',
       'priority',
       'points',
       'sprint',

@@ -1,5 +1,4 @@
 import { ReadError } from '../errors';
-import { lineEnd, lineStart } from '../lines';
 import { readRecord } from '../record';
 import { fieldEntries } from '../task-read';
 import { type Range, textsOf } from '../yaml/nodes';
@@ -53,9 +52,11 @@ export function mentionsIn(text: string, isTask: boolean): Mention[] {
   return [...links, ...wordsIn(text).filter(({ end }) => !linkEnds.has(end))].sort((a, b) => a.start - b.start);
 }
 
+const NEARBY = 1000;
+
 export function mentionAt(text: string, offset: number, isTask: boolean): Mention | undefined {
-  const from = lineStart(text, offset);
-  return [...(isTask ? linksIn(text) : []), ...wordsIn(text.slice(from, lineEnd(text, offset)), from)].find(
+  const from = Math.max(0, offset - NEARBY);
+  return [...(isTask ? linksIn(text) : []), ...wordsIn(text.slice(from, offset + NEARBY), from)].find(
     ({ start, end }) => start <= offset && offset <= end,
   );
 }

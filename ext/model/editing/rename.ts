@@ -23,7 +23,9 @@ export class Rename {
     const wanted = typed.trim();
     const isNumber = /^\d{1,9}$/.test(wanted) && parseId(task.id);
     this.id = isNumber ? withNumber(task.id, Number(wanted)) : wanted;
-    if (!isNumber && !isWholeMention(wanted))
+    // Some boards name their tasks with words. Those are references in fields only.
+    const isWords = !/\d/.test(task.id) && /^(?!(none|null)$)[a-z][\w-]{0,100}$/i.test(wanted);
+    if (!isNumber && !isWords && !isWholeMention(wanted))
       throw new BoardError('invalid', `"${wanted}" would not be found in text. An id looks like TASK-12.`);
     const other = board.named(this.id).find(({ path }) => path !== task.path);
     if (other) throw new BoardError('invalid', `${other.path} already has the id ${other.id}.`);
@@ -52,16 +54,18 @@ export class Rename {
     return path.slice(0, -name.length) + (keepsShape ? withNumber(start, Number(after.digits)) : this.id) + rest;
   }
 
-  /** What changes in one file of the board. */
+  /** What changes in one file of the board, in the order of its text. */
   splicesFor(path: string, text: string): Splice[] {
     const isOwn = path === this.task.path;
     const isMeant = ({ id, field }: Mention): boolean =>
       (isOwn && field === 'id') || (this.movesReferences && this.board.find(id)?.path === this.task.path);
-    const splices = this.linksToFile(text);
-    for (const mention of mentionsIn(text, isOwn || this.board.at(path) !== undefined).filter(isMeant)) {
-      if (!splices.some(({ start }) => start === mention.start))
-        splices.push({ start: mention.start, end: mention.end, text: this.id });
-    }
+    const links = this.linksToFile(text);
+    const linkStarts = new Set(links.map(({ start }) => start));
+    const splices = mentionsIn(text, isOwn || this.board.at(path) !== undefined)
+      .filter((mention) => isMeant(mention) && !linkStarts.has(mention.start))
+      .map(({ start, end }) => ({ start, end, text: this.id }))
+      .concat(links)
+      .sort((a, b) => a.start - b.start);
     const renamed = applySplices(text, splices);
     if (!isOwn || readTask(this.path, renamed).key === idKey(this.id)) return splices;
     return [spliceBetween(text, editTask(renamed, { set: { id: this.id } }))];

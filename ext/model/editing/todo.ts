@@ -1,12 +1,13 @@
 import { parseId } from '../ids';
 import type { Splice } from '../lines';
 import { shorten } from '../plan/wording';
+import { mentionsIn } from './mentions';
 
 export interface Todo {
   title: string;
   /** From `TODO(ana)`. */
   assignee: string | undefined;
-  /** Ids that the comment has already. */
+  /** Words at its start that may be the id of its task. */
   ids: string[];
   /** Puts a task's id into the comment. The offsets are in its line. */
   withId(id: string): Splice;
@@ -29,7 +30,7 @@ export function todoIn(line: string): Todo | undefined {
   return {
     title: shorten(text.charAt(0).toUpperCase() + text.slice(1), 200),
     assignee: names.find((name) => /^@?[a-z][\w.-]*$/i.test(name) && !parseId(name)),
-    ids: [...names, text.split(/[\s:]/)[0] as string].filter((name) => names.includes(name) || name.includes('-')),
+    ids: mentionsIn(`${inBrackets ?? ''} ${text.split(' ')[0]}`, false).map(({ id }) => id),
     withId: (id) => ({
       start: end,
       end,

@@ -6,13 +6,25 @@ import { BOARD_FILES, type Documents, type Seen } from './documents';
 
 const PAUSE_MS = 150;
 
-function findingsIn(documents: Documents, document: vscode.TextDocument, { store, board, file }: Seen): Finding[] {
-  if (!file) return [];
-  const unsaved = vscode.workspace.textDocuments.flatMap((other) => (other.isDirty && documents.fileOf(other)) || []);
-  // Only the saved bytes show that a file is not UTF-8.
-  const saved = document.isDirty ? undefined : board.at(file.path);
-  const problems = saved && board.fileOf(saved).unreadable ? saved.problems : problemsIn(store, board, file, unsaved);
-  return locate(board, file.path, file.text, problems);
+/** One file's text can mend or break another, so they are looked at together. */
+function findingsIn(
+  documents: Documents,
+  { store, board }: Seen,
+  among: readonly vscode.TextDocument[],
+): Map<vscode.TextDocument, Finding[]> {
+  const open = among.flatMap((document) => {
+    const file = documents.fileOf(document);
+    return file ? { document, ...file } : [];
+  });
+  const problems = problemsIn(store, board, open);
+  return new Map(
+    open.map(({ document, path, text }, index) => {
+      // Only the saved bytes show that a file is not UTF-8.
+      const saved = document.isDirty ? undefined : board.at(path);
+      const own = saved && board.fileOf(saved).unreadable ? saved.problems : (problems[index] ?? []);
+      return [document, locate(board, path, text, own)];
+    }),
+  );
 }
 
 function diagnosticOf(document: vscode.TextDocument, finding: Finding): vscode.Diagnostic {
@@ -41,18 +53,16 @@ function actionsFor(document: vscode.TextDocument, { board }: Seen, finding: Fin
 export function registerDiagnostics(documents: Documents): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('agentBoard');
   let timer: NodeJS.Timeout | undefined;
-  // One file's text can mend or break another, so all open ones are looked at.
   const update = async (): Promise<void> => {
     const seen = await documents.see();
-    const entries = vscode.workspace.textDocuments.flatMap((document): [vscode.Uri, vscode.Diagnostic[]][] => {
-      const file = documents.fileOf(document);
-      if (!seen || !file) return [];
-      const findings = findingsIn(documents, document, { ...seen, file });
-      return [[document.uri, findings.map((finding) => diagnosticOf(document, finding))]];
-    });
-    const open = new Set(entries.map(([uri]) => uri.toString()));
+    const found = seen ? [...findingsIn(documents, seen, vscode.workspace.textDocuments)] : [];
+    const open = new Set(found.map(([{ uri }]) => uri.toString()));
     for (const [uri] of [...collection]) if (!open.has(uri.toString())) collection.delete(uri);
-    for (const [uri, diagnostics] of entries) collection.set(uri, diagnostics);
+    for (const [document, findings] of found)
+      collection.set(
+        document.uri,
+        findings.map((finding) => diagnosticOf(document, finding)),
+      );
   };
   const soon = (): void => {
     clearTimeout(timer);
@@ -73,8 +83,9 @@ export function registerDiagnostics(documents: Documents): vscode.Disposable {
       {
         async provideCodeActions(document, range): Promise<vscode.CodeAction[]> {
           const seen = await documents.see(document);
-          if (!seen) return [];
-          return findingsIn(documents, document, seen)
+          if (!seen?.file) return [];
+          const among = vscode.workspace.textDocuments.filter((other) => other.isDirty || other === document);
+          return (findingsIn(documents, seen, among).get(document) ?? [])
             .filter(
               (finding) =>
                 rangeIn(document, finding).intersection(range) || finding.problem.line === range.start.line + 1,

@@ -36,7 +36,10 @@ export function registerNewTasks(palette: Palette, documents: Documents): void {
     const { document } = editor;
     const seen = await documents.see(document);
     if (!seen?.file) return;
-    const text = await newTaskText(seen.store, seen.file.path, { title: TITLE }, template ?? undefined);
+    const text = await newTaskText(palette.current.board.context, seen.file.path, {
+      title: TITLE,
+      template: template ?? undefined,
+    });
     await editor.insertSnippet(snippetOf(text), new vscode.Range(0, 0, document.lineCount, 0));
   });
 

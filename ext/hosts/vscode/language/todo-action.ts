@@ -44,8 +44,7 @@ export function registerTodoAction(palette: Palette, documents: Documents): vsco
       async provideCodeActions(document, { start: { line } }): Promise<vscode.CodeAction[]> {
         const todo = todoIn(document.lineAt(line).text);
         const seen = todo && (await documents.see(document));
-        if (!seen || seen.file || todo.ids.some((id) => /^\D/.test(id) && id[0] !== '#' && seen.board.find(id)))
-          return [];
+        if (!seen || seen.file || todo.ids.some((id) => seen.board.find(id))) return [];
         const action = new vscode.CodeAction(TITLE, vscode.CodeActionKind.QuickFix);
         action.command = { title: TITLE, command: 'agentBoard.todoToTask', arguments: [document.uri, line] };
         return [action];
