@@ -7,6 +7,7 @@ import './styles/git.css';
 import './styles/screens.css';
 import './styles/agents.css';
 import type { Changes, HostMessage, Intent } from '../ext/hosts/session/protocol';
+import { transcript } from './agents/run-state';
 import { App } from './app';
 import { revealCursor } from './board/cursor';
 import { onKeyDown } from './board/keyboard';
@@ -22,6 +23,7 @@ import { setView, view } from './state/view';
 import { afterRender } from './ui/element';
 
 function follow(intent: Intent): void {
+  if (intent.action === 'reveal') return;
   if (intent.action === 'plan') {
     if (intent.proposal) openProposal(intent.proposal);
     else void propose(intent.request ?? {});
@@ -72,6 +74,7 @@ function receive(message: HostMessage): void {
   else if (message.kind === 'intent') follow(message);
   else if (message.kind === 'unavailable') setView({ connectionLost: message.reason });
   else if (message.kind === 'activity') setView({ activity: message.state });
+  else if (message.kind === 'run') transcript.receive(message.event);
   else if (message.kind === 'records') setView({ recordsVersion: view.recordsVersion + 1 });
   else if (message.kind === 'reply') {
     setView({ history: { undo: message.undo, redo: message.redo } });

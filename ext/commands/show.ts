@@ -15,7 +15,7 @@ export interface TaskDetail extends Task {
   unreadable: boolean;
 }
 
-function readBody(text: string): Pick<TaskDetail, 'body' | 'description' | 'criteria'> {
+export function readBody(text: string): Pick<TaskDetail, 'body' | 'description' | 'criteria'> {
   try {
     const { bodyStart } = readRecord(text);
     const { start, end } = descriptionRange(text, bodyStart);

@@ -1,3 +1,4 @@
+import { claimFact, runButton, runFact } from '../agents/run-facts';
 import { html, nothing, type TemplateResult } from 'lit';
 import { today } from '../../ext/model/dates';
 import { firstError, type Progress } from '../../ext/model/task';
@@ -75,7 +76,7 @@ function parentFact({ parent }: Card): unknown {
 }
 
 const footFacts = (card: Card): TemplateResult =>
-  html`${obstacleFact(card)}${branchFacts(card)}${dueFact(card)}${parentFact(card)}${card.labels.slice(0, (view.git?.branches[card.path] ?? view.git?.advanced[card.path]) ? 0 : 4).map((label) => html`<span class="label">${label}</span>`)}`;
+  html`${obstacleFact(card)}${claimFact(card)}${branchFacts(card)}${dueFact(card)}${parentFact(card)}${card.labels.slice(0, (view.git?.branches[card.path] ?? view.git?.advanced[card.path]) ? 0 : 4).map((label) => html`<span class="label">${label}</span>`)}`;
 
 export function cardContent(card: Card): TemplateResult {
   return html`<div class="card-head">
@@ -87,5 +88,5 @@ export function cardContent(card: Card): TemplateResult {
     </div>
     ${people(card)}
     <div class="card-title" dir="auto" title=${card.title}>${card.title}</div>
-    <div class="card-foot">${reviewFact(card) ?? footFacts(card)}</div>`;
+    <div class="card-foot">${reviewFact(card) ?? runFact(card) ?? footFacts(card)}</div>${runButton(card)}`;
 }

@@ -1,3 +1,4 @@
+import { runCard } from '../agents/run-state';
 import { openFile, openTask, reverse, targetCards, toggleArchived, toggleSelected } from '../state/actions';
 import type { Card } from '../state/cards';
 import { cursorSpot } from '../state/lanes';
@@ -25,6 +26,7 @@ export const SHORTCUTS: [keys: string, effect: string][] = [
   ['Enter', 'Open the task to edit it'],
   ['o', 'Open its file'],
   ['c', 'Create a task'],
+  ['r', 'Run it with an agent'],
   ['x', 'Select or unselect'],
   ['Ctrl+A', 'Select all in the stage'],
   ['e', 'Archive or restore'],
@@ -101,6 +103,7 @@ function cardAction(key: string, event: KeyboardEvent): (() => unknown) | undefi
       openTask(card);
       focusSoon('.detail');
     },
+    r: () => runCard(card),
     o: () => openFile(card.path),
     x: () => toggleSelected(card),
     e: archiveAndGoOn,

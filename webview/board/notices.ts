@@ -1,3 +1,4 @@
+import { runNotices } from '../agents/run-facts';
 import { html, nothing, type TemplateResult } from 'lit';
 import { SETTINGS_FILE } from '../../ext/model/settings';
 import { firstError } from '../../ext/model/task';
@@ -49,7 +50,7 @@ export function notices(): TemplateResult {
           )
         : notice(severity, `${path}: ${message}`),
     )}
-    ${gitNotices()}
+    ${runNotices()}${gitNotices()}
     ${
       broken > (view.git?.merging?.conflicts.length ?? 0)
         ? notice(

@@ -103,8 +103,8 @@ export async function setUp(what: 'mergeDriver' | 'github'): Promise<void> {
     );
 }
 
-export async function openDiff(card: Card, target: { path: string } | { commit: string }): Promise<void> {
+export async function openDiff(card: Card, target: { path?: string; commit?: string }): Promise<void> {
   const patch = await attempt(askHost<string | undefined>({ type: 'openDiff', id: card.id, ...target }));
   if (typeof patch === 'string')
-    setView({ dialog: { kind: 'patch', title: 'path' in target ? target.path : target.commit.slice(0, 7), patch } });
+    setView({ dialog: { kind: 'patch', title: target.path ?? target.commit?.slice(0, 7) ?? card.id, patch } });
 }

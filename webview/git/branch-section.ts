@@ -1,3 +1,5 @@
+import { isLive } from '../../ext/model/agents/run';
+import { runsById } from '../agents/run-state';
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { BranchWork } from '../../ext/commands/git/branches';
@@ -27,7 +29,7 @@ export class BranchSection extends LiveElement {
     const done = cards.stages.find(({ kind }) => kind === 'done');
     if (!branch)
       return [
-        button('Start', () => startTask(card, false), 'primary'),
+        button('Start', () => startTask(card, false)),
         button('Start in a worktree', () => startTask(card, true)),
       ];
     if (branch.isMerged) {
@@ -38,19 +40,21 @@ export class BranchSection extends LiveElement {
         branch.isLocal ? button('Remove the branch', () => cleanUp(card)) : nothing,
       ];
     }
+    const run = runsById().get(card.id);
+    if (run && isLive(run)) return [];
     const there = view.git?.advanced[card.path]?.stage;
     const kind = (cards.stages.find(({ name }) => name === there) ?? cards.stageOf(card))?.kind;
     const isHandedIn = kind === 'review' || kind === 'done';
     const hasWorktree = Boolean(this.work.value?.worktree);
     return [
       isHandedIn
-        ? button('Merge', () => mergeTask(card), 'primary')
+        ? run?.isSaved ? nothing : button('Merge', () => mergeTask(card), 'primary')
         : button('Finish', () => finishTask(card), 'primary'),
       isHandedIn
         ? branch.isLocal
           ? button('Push for a pull request', () => pushTask(card))
           : nothing
-        : button('Merge', () => mergeTask(card)),
+        : run?.isSaved ? nothing : button('Merge', () => mergeTask(card)),
       branch.isCurrent || hasWorktree ? nothing : button('Resume', () => startTask(card, false)),
       hasWorktree && surface !== 'browser' ? button('Open its folder', () => openWorktree(card)) : nothing,
     ];

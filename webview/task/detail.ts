@@ -1,3 +1,4 @@
+import { runsById } from '../agents/run-state';
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { TaskDetail } from '../../ext/commands/show';
@@ -9,6 +10,7 @@ import { view } from '../state/view';
 import { iconButton, linkButton, notice } from '../ui/controls';
 import { LiveElement } from '../ui/element';
 import { draftKey } from './body';
+import '../agents/run-section';
 import '../git/branch-section';
 import '../git/history-section';
 import { conflictPicker } from '../git/conflict-picker';
@@ -36,6 +38,8 @@ export class Detail extends LiveElement {
     const detail = this.detail.value;
     const picker = conflictPicker(card);
     const readable = detail && !detail.unreadable ? detail : undefined;
+    const hasRun = runsById().has(card.id);
+    const agent = html`<ab-run .card=${card}></ab-run>`;
     const saveTitle = (title: string): Promise<boolean> => editCards([card], { title });
     const problems = card.problems.map(({ severity, line, message }) =>
       notice(
@@ -48,7 +52,7 @@ export class Detail extends LiveElement {
       ${picker ?? problems}${reviewedChange(card)}
       ${readable ? criteria(card, readable.criteria) : nothing}
       ${detail?.unreadable && !picker ? html`<pre>${detail.body.slice(0, 20_000)}</pre>` : nothing}
-      <div ?hidden=${detail?.unreadable}>${fields(card)}<ab-branch .card=${card}></ab-branch></div>
+      <div ?hidden=${detail?.unreadable}>${hasRun ? agent : nothing}${fields(card)}${hasRun ? nothing : agent}<ab-branch .card=${card}></ab-branch></div>
       ${detail && (readable || view.drafts[draftKey(card.id)]) ? html`<ab-body .task=${detail}></ab-body>` : nothing}
       ${readable ? links(card, readable) : nothing}
       <ab-history .card=${card}></ab-history>`;

@@ -1,3 +1,4 @@
+import { button } from './toolkit';
 import { html, type TemplateResult } from 'lit';
 import { ref } from 'lit/directives/ref.js';
 import { setView } from '../state/view';
@@ -13,4 +14,13 @@ export function dialog(title: string, content: unknown): TemplateResult {
     <div class="dialog-head"><h2 id="dialog-title">${title}</h2>${iconButton('close', 'Close (Esc)', closeDialog)}</div>
     ${content}
   </dialog>`;
+}
+
+export function confirmAction(title: string, text: string, label: string, act: () => unknown): void {
+  const agree = (): void => {
+    closeDialog();
+    act();
+  };
+  const content = (): unknown => html`<p>${text}</p><div class="actions">${button(label, agree, 'primary')}${button('Cancel', closeDialog)}</div>`;
+  setView({ dialog: { kind: 'own', title, content } });
 }

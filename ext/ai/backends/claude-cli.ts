@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { InMemoryTransport, type JSONRPCMessage } from '@modelcontextprotocol/server';
 import { type AgentBackend, BackendError, type ModelInfo, type ModelRequest, type ModelSession } from '../backend';
@@ -9,12 +11,12 @@ import { askProgram, type ProgramLink, programSession, TOOL_SERVER } from './pro
 const WINDOW = 200_000;
 const SIGN_IN = 'Run "claude" in a terminal and sign in, or set ANTHROPIC_API_KEY.';
 
-/** No tools, settings, hooks, servers or saved sessions of its own, and every approval comes to us. */
+/** No tools, servers or saved sessions of its own, and every approval comes to us. The user's settings stay, since they may say where requests go. */
 const FLAGS = [
   ...'-p --verbose --input-format stream-json --output-format stream-json --include-partial-messages'.split(' '),
   ...[
     '--setting-sources',
-    '',
+    'user',
     '--strict-mcp-config',
     '--tools',
     '',
@@ -118,9 +120,11 @@ export class ClaudeCliBackend implements AgentBackend {
     model = 'default',
   ): Promise<[Greeting, (line: object) => void]> {
     const answer = await serveTools(link, { tools });
-    const flags = model === 'default' ? FLAGS : [...FLAGS, `--model=${model}`];
+    const settings = join(link.folder, 'settings.json');
+    writeFileSync(settings, JSON.stringify({ disableAllHooks: true, outputStyle: 'default' }));
+    const flags = [...FLAGS, '--settings', settings, ...(model === 'default' ? [] : [`--model=${model}`])];
     const child = link.start('Claude', this.program, flags, {
-      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1', CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
       ENABLE_TOOL_SEARCH: 'false',
     });
     const send = (line: object): void => void child.stdin.write(`${JSON.stringify(line)}\n`);

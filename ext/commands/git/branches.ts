@@ -1,3 +1,5 @@
+import type { Criterion } from '../../model/body';
+import { readBody } from '../show';
 import { GitService } from '../../git/git-service';
 import { COMMIT_FORMAT, type CommitInfo, parseCommitInfo, splitOutput } from '../../git/raw';
 import { labelOf } from '../../git/refs';
@@ -85,7 +87,10 @@ export interface BranchWork {
   fork: string;
   tip: string;
   commits: CommitInfo[];
+  /** The board's own come last. */
   files: { path: string; status: string }[];
+  /** As the branch has them. */
+  criteria: Criterion[];
 }
 
 const RECENT_COMMITS = 20;
@@ -96,15 +101,17 @@ export const branchWork = defineCommand({
   input: { id: taskRef() },
   async run({ id }, context): Promise<BranchWork> {
     const found = await findTaskInGit(context, id);
-    const { git, refs, base } = found;
+    const { git, refs, base, task, boardRepository } = found;
     const { commit: tip, name } = requireBranch(found);
     const fork = (await git.run(['merge-base', tip, ...refs.named(base.name).map(({ commit }) => commit)])).trim();
-    const [log, changes, open] = await Promise.all([
+    const [log, changes, open, [text = ''] = []] = await Promise.all([
       git.run(['log', `--max-count=${RECENT_COMMITS}`, '--no-show-signature', '-z', COMMIT_FORMAT, `${fork}..${tip}`]),
       git.changes([fork, tip]),
       git.checkoutOf(name),
+      boardRepository?.textsAt(task.path, [tip]),
     ]);
     const commits = splitOutput(log, '\0').map(parseCommitInfo);
+    const isBoards = ({ path }: { path: string }): number => Number(path.startsWith(boardRepository?.gitPath('') ?? ''));
     const isElsewhere = open && open.root !== context.store.location.repository?.root;
     return {
       root: git.root,
@@ -112,7 +119,8 @@ export const branchWork = defineCommand({
       fork,
       tip,
       commits,
-      files: changes.map(({ path, status }) => ({ path, status })),
+      files: changes.map(({ path, status }) => ({ path, status })).sort((a, b) => isBoards(a) - isBoards(b)),
+      criteria: readBody(text).criteria,
     };
   },
 });

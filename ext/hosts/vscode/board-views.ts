@@ -11,6 +11,7 @@ const KEEP_ALIVE = { retainContextWhenHidden: true };
 /** The sidebar and the editor tab. */
 export class BoardViews {
   private sidebar: BoardPage | undefined;
+  private sidebarView: vscode.WebviewView | undefined;
   private tab: { panel: vscode.WebviewPanel; page: BoardPage } | undefined;
   private forSidebar: Intent | undefined;
 
@@ -32,12 +33,12 @@ export class BoardViews {
 
   private fillSidebar(view: vscode.WebviewView): void {
     const page = new BoardPage(view.webview, 'sidebar', this.current, this.context.extensionUri);
-    this.sidebar = page;
+    [this.sidebar, this.sidebarView] = [page, view];
     if (this.forSidebar) page.follow(this.forSidebar);
     this.forSidebar = undefined;
     view.onDidDispose(() => {
       page.dispose();
-      this.sidebar = undefined;
+      [this.sidebar, this.sidebarView] = [undefined, undefined];
     });
   }
 
@@ -49,6 +50,15 @@ export class BoardViews {
       page.dispose();
       if (this.tab?.panel === panel) this.tab = undefined;
     });
+  }
+
+  get isInSight(): boolean {
+    return Boolean(this.sidebarView?.visible || this.tab?.panel.visible);
+  }
+
+  setBadge(value: number): void {
+    if (this.sidebarView && (this.sidebarView.badge?.value ?? 0) !== value)
+      this.sidebarView.badge = { value, tooltip: 'Waiting for your approval' };
   }
 
   openTab(): void {
