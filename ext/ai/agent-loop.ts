@@ -20,6 +20,8 @@ import type { Tool } from './tools/tool';
 export interface ModelChoice {
   backend: AgentBackend;
   model: ModelInfo;
+  /** Set when the user or the agent named the model, so nothing may route to another. */
+  isNamed?: boolean;
   timeoutSeconds: number;
 }
 

@@ -26,6 +26,7 @@ const MOST_FILES_WITHOUT_GIT = 200_000;
 /** The files that a model may see: inside one folder, not ignored, and not secret. Paths are from its root, with forward slashes. */
 export class Workspace {
   readonly root: string;
+  private listed: { output: Buffer; paths: string[] } | undefined;
 
   /** `attached` are files that the user gave the model themselves, so it may read them whatever they are. */
   constructor(
@@ -107,7 +108,10 @@ export class Workspace {
     const listing =
       findRepository(this.root) &&
       (await tryGit(this.root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
-    const paths = listing ? new Set(splitOutput(listing.stdout.toString(), '\0')) : await this.walk();
-    return [...paths].filter((path) => !isPrivate(path)).sort();
+    if (listing && this.listed?.output.equals(listing.stdout)) return this.listed.paths;
+    const all = listing ? new Set(splitOutput(listing.stdout.toString(), '\0')) : await this.walk();
+    const paths = [...all].filter((path) => !isPrivate(path)).sort();
+    this.listed = listing && { output: listing.stdout, paths };
+    return paths;
   }
 }

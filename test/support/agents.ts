@@ -15,7 +15,11 @@ export async function codeProject(settings = '', files: Record<string, string> =
     'src/cart.js': 'export const total = (items) => 0;\n',
     ...files,
   });
-  await project.call('add', { title: 'Add up the cart', description: 'Fix src/cart.js.', criterion: ['Sums the prices'] });
+  await project.call('add', {
+    title: 'Add up the cart',
+    description: 'Fix src/cart.js.',
+    criterion: ['Sums the prices'],
+  });
   return project.commitAll();
 }
 

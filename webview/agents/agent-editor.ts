@@ -35,8 +35,23 @@ export class AgentEditor extends LiveElement {
 
   private async save(): Promise<void> {
     const { id, name } = this.agent;
-    const { name: typed = name, description, prompt, backend, model, tools } = { ...(this.isNew ? this.agent : {}), ...this.edits };
-    const input = { id: this.isNew ? undefined : id, name: typed, description, prompt, backend, model, tools: tools ?? undefined };
+    const {
+      name: typed = name,
+      description,
+      prompt,
+      backend,
+      model,
+      tools,
+    } = { ...(this.isNew ? this.agent : {}), ...this.edits };
+    const input = {
+      id: this.isNew ? undefined : id,
+      name: typed,
+      description,
+      prompt,
+      backend,
+      model,
+      tools: tools ?? undefined,
+    };
     if (await attempt(call('saveAgent', input))) this.close();
   }
 
@@ -62,7 +77,13 @@ export class AgentEditor extends LiveElement {
       <label>Backend and model${modelPicker(choice, ({ backend = null, model = null }) => this.edit({ backend: backend as Agent['backend'], model }))}</label>
       ${problem ? notice('warning', problem) : nothing}
       <fieldset><legend>Tools. You still approve each write and command</legend>
-        ${groups.map((group) => checkbox(GROUP_LABELS[group], TOOL_GROUPS[group].every((tool) => has.has(tool)), (isOn) => this.toggle(now, group, isOn)))}
+        ${groups.map((group) =>
+          checkbox(
+            GROUP_LABELS[group],
+            TOOL_GROUPS[group].every((tool) => has.has(tool)),
+            (isOn) => this.toggle(now, group, isOn),
+          ),
+        )}
       </fieldset>
       <label>System prompt<textarea rows="12" .value=${now.prompt} @input=${(event: Event) => this.edit({ prompt: valueOfEvent(event) })}></textarea></label>
       ${this.isNew || now.source === 'board' ? nothing : html`<p class="muted">Saving writes agents/${now.id}.md, which then stands in for this agent.</p>`}

@@ -27,9 +27,14 @@ const LOOKS: Record<Finding['status'], [kind: string, icon: string]> = {
 async function runReady(): Promise<void> {
   const queue = (await attempt(call('runReady', { dryRun: true })))?.waiting;
   if (!queue) return;
-  if (queue.length === 0) return showToast({ text: 'No task is ready. One is ready when it is in a backlog stage and nothing blocks it.' });
+  if (queue.length === 0)
+    return showToast({ text: 'No task is ready. One is ready when it is in a backlog stage and nothing blocks it.' });
   const later = queue.filter(({ waitsFor }) => waitsFor.length > 0).length;
-  const names = queue.slice(0, 12).map(({ id }) => id).join(', ') + (queue.length > 12 ? ' and more' : '');
+  const names =
+    queue
+      .slice(0, 12)
+      .map(({ id }) => id)
+      .join(', ') + (queue.length > 12 ? ' and more' : '');
   const text = `${names}. Each gets its own branch and worktree.${later > 0 ? ` ${later} of them start once you have merged what they depend on.` : ''}`;
   confirmAction(`Run ${plural(queue.length, 'task')}?`, text, 'Run', () => {
     showScreen('board');

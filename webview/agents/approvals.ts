@@ -16,7 +16,7 @@ const ICONS = { write: 'edit', shell: 'terminal', mcp: 'plug', fetch: 'globe', t
 const ALL = { write: 'all writes', shell: 'all commands', mcp: 'all MCP calls', fetch: 'all fetches' };
 
 /** Invisible characters could make one command look like another. */
-const spelledOut = (text: string): string =>
+export const spelledOut = (text: string): string =>
   text
     .replaceAll('\r\n', '\n')
     .replace(/[^\P{C}\n\t]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);

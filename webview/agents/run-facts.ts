@@ -70,7 +70,11 @@ export function runNotices(): unknown {
   return [
     ...shown.map(({ run, question, card }) => {
       const [kind, , text] = runLook(run);
-      return notice(kind, `${run.id}: ${question?.title ?? text}`, linkButton(question ? 'Review' : 'Show', () => openTask(card)));
+      return notice(
+        kind,
+        `${run.id}: ${question?.title ?? text}`,
+        linkButton(question ? 'Review' : 'Show', () => openTask(card)),
+      );
     }),
     needy.length > MOST_PINNED ? notice('info', `And ${needy.length - MOST_PINNED} more runs need you.`) : nothing,
   ];

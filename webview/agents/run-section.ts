@@ -22,10 +22,15 @@ import { picked, runCard, runsById, stopRun } from './run-state';
 import './run-transcript';
 
 function discard({ id, path }: Card, branch: string | undefined): void {
-  confirmAction(`Discard the work on ${id}?`, `This deletes ${branch} with its worktree and logs. The task stays.`, 'Discard', async () => {
-    const gone = await attempt(call('discard', { id: path }));
-    if (gone) showToast({ text: `Deleted ${gone.branch}. Its last commit was ${gone.commit.slice(0, 10)}.` });
-  });
+  confirmAction(
+    `Discard the work on ${id}?`,
+    `This deletes ${branch} with its worktree and logs. The task stays.`,
+    'Discard',
+    async () => {
+      const gone = await attempt(call('discard', { id: path }));
+      if (gone) showToast({ text: `Deleted ${gone.branch}. Its last commit was ${gone.commit.slice(0, 10)}.` });
+    },
+  );
 }
 
 function pick(choice: typeof picked): void {
@@ -95,7 +100,12 @@ export class RunSection extends LiveElement {
   private progress(run: RunState): TemplateResult {
     const [kind, iconName, text] = runLook(run);
     const { backend, model, usage } = run;
-    const facts = [backend, model, usage && `${usage.isEstimate ? 'about ' : ''}${usage.input.toLocaleString()} tokens in, ${usage.output.toLocaleString()} out`];
+    const facts = [
+      backend,
+      model,
+      usage &&
+        `${usage.isEstimate ? 'about ' : ''}${usage.input.toLocaleString()} tokens in, ${usage.output.toLocaleString()} out`,
+    ];
     const branch = view.git?.branches[this.card.path];
     const mayReview = !isLive(run) && run.isSaved && branch && !branch.isMerged;
     return html`<div class="notice ${kind}" role="status">${icon(iconName)}<span>${text}</span></div>
@@ -114,7 +124,15 @@ export class RunSection extends LiveElement {
     if (!(run && isLive(run)) && (card.archived || !cards.isOpen(card))) return nothing;
     return html`<section>
       <h3>Agent</h3>
-      ${claim ? notice('pinned', `Claimed by ${claim.by}.`, linkButton('Release', () => attempt(call('release', { id: card.path })))) : nothing}
+      ${
+        claim
+          ? notice(
+              'pinned',
+              `Claimed by ${claim.by}.`,
+              linkButton('Release', () => attempt(call('release', { id: card.path }))),
+            )
+          : nothing
+      }
       ${run ? this.progress(run) : html`<div class="actions">${this.starter('Run')}</div>`}
       ${this.showsOptions && !(run && isLive(run)) ? this.options() : nothing}
     </section>`;

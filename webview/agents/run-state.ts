@@ -66,7 +66,9 @@ class OpenTranscript {
       this.partial.delete(event.id);
       if (!isOpen || event.number <= this.count) return;
       if (event.number !== this.count + 1) return void this.load();
-      this.entries = [...this.entries, event.entry].filter(({ type }, index, all) => type === 'context' || index >= all.length - MOST_ENTRIES);
+      this.entries = [...this.entries, event.entry].filter(
+        ({ type }, index, all) => type === 'context' || index >= all.length - MOST_ENTRIES,
+      );
       this.count++;
       changed();
     }

@@ -28,7 +28,8 @@ function outcomeRow(outcome: keyof typeof OUTCOMES, label: string, text: string)
 
 function entryView(entry: RunEntry): unknown {
   if (entry.type === 'notice') return notice('info', entry.text);
-  if (entry.type === 'check') return outcomeRow(entry.outcome, `${entry.name}: ${entry.command}`, entry.output || entry.detail);
+  if (entry.type === 'check')
+    return outcomeRow(entry.outcome, `${entry.name}: ${entry.command}`, entry.output || entry.detail);
   if (entry.type === 'context') {
     const total = entry.pieces.reduce((sum, { tokens }) => sum + tokens, 0);
     return html`<details class="step"><summary>${icon('eye')}<span>What the model was sent, about ${total} tokens</span></summary>
@@ -36,7 +37,8 @@ function entryView(entry: RunEntry): unknown {
   }
   const { message } = entry;
   if (message.role === 'tool') return outcomeRow(message.outcome, message.summary, message.content);
-  if (message.role === 'user') return folded(html`${icon('comment')}<span>${message.content.split('\n')[0]}</span>`, message.content);
+  if (message.role === 'user')
+    return folded(html`${icon('comment')}<span>${message.content.split('\n')[0]}</span>`, message.content);
   return message.content.trim() ? html`<div class="markdown">${renderMarkdown(message.content)}</div>` : nothing;
 }
 
@@ -69,7 +71,13 @@ export class Transcript extends LiveElement {
       this.followsEnd = false;
     };
     return html`<div class="transcript" role="group" aria-label="Steps of the run" tabindex="0" @scroll=${this.noteScroll} @click=${leave}>
-      ${guard([entries], () => repeat(entries, (entry) => entry, (entry) => guard([entry], () => entryView(entry))))}
+      ${guard([entries], () =>
+        repeat(
+          entries,
+          (entry) => entry,
+          (entry) => guard([entry], () => entryView(entry)),
+        ),
+      )}
       ${partial ? html`<p class="streaming">${partial}</p>` : nothing}
     </div>`;
   }

@@ -1,8 +1,8 @@
-import { claimFact, runButton, runFact } from '../agents/run-facts';
 import { html, nothing, type TemplateResult } from 'lit';
 import { today } from '../../ext/model/dates';
 import { firstError, type Progress } from '../../ext/model/task';
 import type { Priority } from '../../ext/model/vocabulary';
+import { claimFact, runButton, runFact } from '../agents/run-facts';
 import { branchFacts, reviewFact } from '../git/facts';
 import { type Card, cards, parentsById } from '../state/cards';
 import { view } from '../state/view';

@@ -1,8 +1,8 @@
-import { runNotices } from '../agents/run-facts';
 import { html, nothing, type TemplateResult } from 'lit';
 import { SETTINGS_FILE } from '../../ext/model/settings';
 import { firstError } from '../../ext/model/task';
 import { plural } from '../../ext/model/words';
+import { runNotices } from '../agents/run-facts';
 import { gitNotices } from '../git/git-notices';
 import { call } from '../host';
 import { attempt, openFile } from '../state/actions';

@@ -1,9 +1,9 @@
-import { isLive } from '../../ext/model/agents/run';
-import { runsById } from '../agents/run-state';
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { BranchWork } from '../../ext/commands/git/branches';
+import { isLive } from '../../ext/model/agents/run';
 import type { TaskBranch } from '../../ext/store/versions/branch-status';
+import { runsById } from '../agents/run-state';
 import { call, surface } from '../host';
 import { moveCards } from '../state/actions';
 import { type Card, cards } from '../state/cards';
@@ -48,13 +48,17 @@ export class BranchSection extends LiveElement {
     const hasWorktree = Boolean(this.work.value?.worktree);
     return [
       isHandedIn
-        ? run?.isSaved ? nothing : button('Merge', () => mergeTask(card), 'primary')
+        ? run?.isSaved
+          ? nothing
+          : button('Merge', () => mergeTask(card), 'primary')
         : button('Finish', () => finishTask(card), 'primary'),
       isHandedIn
         ? branch.isLocal
           ? button('Push for a pull request', () => pushTask(card))
           : nothing
-        : run?.isSaved ? nothing : button('Merge', () => mergeTask(card)),
+        : run?.isSaved
+          ? nothing
+          : button('Merge', () => mergeTask(card)),
       branch.isCurrent || hasWorktree ? nothing : button('Resume', () => startTask(card, false)),
       hasWorktree && surface !== 'browser' ? button('Open its folder', () => openWorktree(card)) : nothing,
     ];

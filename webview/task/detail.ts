@@ -1,7 +1,7 @@
-import { runsById } from '../agents/run-state';
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { TaskDetail } from '../../ext/commands/show';
+import { runsById } from '../agents/run-state';
 import { closeDetail } from '../board/keyboard';
 import { call } from '../host';
 import { editCards, openFile, toggleArchived } from '../state/actions';

@@ -1,8 +1,8 @@
-import { button } from './toolkit';
 import { html, type TemplateResult } from 'lit';
 import { ref } from 'lit/directives/ref.js';
 import { setView } from '../state/view';
 import { iconButton } from './controls';
+import { button } from './toolkit';
 
 export const closeDialog = (): void => document.querySelector('dialog')?.close();
 
@@ -21,6 +21,7 @@ export function confirmAction(title: string, text: string, label: string, act: (
     closeDialog();
     act();
   };
-  const content = (): unknown => html`<p>${text}</p><div class="actions">${button(label, agree, 'primary')}${button('Cancel', closeDialog)}</div>`;
+  const content = (): unknown =>
+    html`<p>${text}</p><div class="actions">${button(label, agree, 'primary')}${button('Cancel', closeDialog)}</div>`;
   setView({ dialog: { kind: 'own', title, content } });
 }

@@ -124,7 +124,8 @@ export class ClaudeCliBackend implements AgentBackend {
     writeFileSync(settings, JSON.stringify({ disableAllHooks: true, outputStyle: 'default' }));
     const flags = [...FLAGS, '--settings', settings, ...(model === 'default' ? [] : [`--model=${model}`])];
     const child = link.start('Claude', this.program, flags, {
-      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1', CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
+      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
       ENABLE_TOOL_SEARCH: 'false',
     });
     const send = (line: object): void => void child.stdin.write(`${JSON.stringify(line)}\n`);

@@ -1,15 +1,15 @@
-import type { Criterion } from '../../model/body';
-import { readBody } from '../show';
 import { GitService } from '../../git/git-service';
 import { COMMIT_FORMAT, type CommitInfo, parseCommitInfo, splitOutput } from '../../git/raw';
 import { labelOf } from '../../git/refs';
 import type { Board } from '../../model/board';
+import type { Criterion } from '../../model/body';
 import type { Task } from '../../model/task';
 import { BoardRepository } from '../../store/versions/board-repository';
 import { scanBranches } from '../../store/versions/branch-scan';
 import { addBranchStatus, type BranchStatus } from '../../store/versions/branch-status';
 import { Workspaces } from '../../store/workspaces';
 import { type Context, defineCommand, taskRef } from '../command';
+import { readBody } from '../show';
 import { findTaskInGit, requireBranch } from './task-branch';
 
 /** The other repository that each task's code goes in, by the task's `workspace`. */
@@ -111,7 +111,8 @@ export const branchWork = defineCommand({
       boardRepository?.textsAt(task.path, [tip]),
     ]);
     const commits = splitOutput(log, '\0').map(parseCommitInfo);
-    const isBoards = ({ path }: { path: string }): number => Number(path.startsWith(boardRepository?.gitPath('') ?? ''));
+    const isBoards = ({ path }: { path: string }): number =>
+      Number(path.startsWith(boardRepository?.gitPath('') ?? ''));
     const isElsewhere = open && open.root !== context.store.location.repository?.root;
     return {
       root: git.root,

@@ -67,7 +67,9 @@ export async function runStep(
     startedAt: new Date().toISOString(),
     usage: undefined,
   });
-  const choice = await chooseModel(context, { ...options, agent, owner });
+  const chosen = await chooseModel(context, { ...options, agent, owner });
+  const coached = options.coach ? await (await import('./run-coach')).coachRun(context, path, chosen, step.feedback) : undefined;
+  const choice = coached?.choice ?? chosen;
   reporter.update({ backend: choice.backend.id, model: choice.model.id, text: 'Opening its branch' });
   const [checkout, stage] = await store.inGitTurn(async () => {
     signal.throwIfAborted();
@@ -99,8 +101,9 @@ export async function runStep(
     stage,
     feedback: step.feedback,
     permissions,
-    extra: [],
+    extra: coached?.pieces ?? [],
   });
+  if (coached) recorder.add({ type: 'notice', text: coached.summary });
   const failure = await work.run().then(() => undefined, messageOf);
 
   const state = signal.aborted ? 'stopped' : failure === undefined ? 'done' : 'failed';
@@ -141,6 +144,7 @@ export async function runStep(
     };
   }
   reporter.update({ isSaved: true });
+  if (state === 'done') await coached?.remember(checkout);
   return {
     ...result,
     movedTo,

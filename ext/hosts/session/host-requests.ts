@@ -38,7 +38,14 @@ async function comparisonFor(
   const { root } = work;
   if (path !== undefined)
     return { root, from: work.fork, to: work.tip, paths: [String(path)], title: `${path} (${id})` };
-  if (commit === undefined) return { root, from: work.fork, to: work.tip, paths: work.files.map((file) => file.path), title: `Changes for ${id}` };
+  if (commit === undefined)
+    return {
+      root,
+      from: work.fork,
+      to: work.tip,
+      paths: work.files.map((file) => file.path),
+      title: `Changes for ${id}`,
+    };
   const to = checkedRevision(String(commit));
   const paths = (await GitService.at(root).changes([`${to}^`, to])).map((change) => change.path);
   return { root, from: `${to}^`, to, paths, title: `${to.slice(0, 7)} (${id})` };

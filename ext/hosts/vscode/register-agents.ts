@@ -8,7 +8,6 @@ import { keyName, serverAddress } from './ai-settings';
 import type { Palette } from './palette';
 import { plainText } from './plain-text';
 
-
 async function showTask({ views, current }: Palette, id: string | undefined): Promise<void> {
   const path = id === undefined ? undefined : (await current.board.store.read()).find(id)?.path;
   await views.follow(path ? { kind: 'intent', action: 'show', path } : { kind: 'intent', action: 'reveal' });
@@ -22,7 +21,9 @@ function announce(palette: Palette, { activity }: OpenBoard): void {
   const ask = async ({ key, kind, title, detail, note, owner }: OpenQuestion): Promise<void> => {
     if (kind !== 'trust') return tell(`An agent asks: ${title}`, 'Review', owner);
     const options = { modal: true, detail: [detail, note].filter(Boolean).join('\n\n') };
-    activity.answer(key, { decision: (await vscode.window.showWarningMessage(title, options, 'Approve')) ? 'once' : 'reject' });
+    activity.answer(key, {
+      decision: (await vscode.window.showWarningMessage(title, options, 'Approve')) ? 'once' : 'reject',
+    });
   };
   let before = activity.state;
   activity.listen((message) => {
@@ -42,14 +43,26 @@ function announce(palette: Palette, { activity }: OpenBoard): void {
 async function runReady(palette: Palette): Promise<void> {
   const { waiting } = await palette.call('runReady', { dryRun: true });
   if (waiting.length === 0) throw new BoardError('not-found', 'No task is ready.');
-  const detail = `${waiting.slice(0, 20).map(({ id }) => id).join(', ')}. Each gets its own branch and worktree.`;
-  if (!(await vscode.window.showInformationMessage(`Run ${plural(waiting.length, 'task')}?`, { modal: true, detail }, 'Run'))) return;
+  const detail = `${waiting
+    .slice(0, 20)
+    .map(({ id }) => id)
+    .join(', ')}. Each gets its own branch and worktree.`;
+  if (
+    !(await vscode.window.showInformationMessage(
+      `Run ${plural(waiting.length, 'task')}?`,
+      { modal: true, detail },
+      'Run',
+    ))
+  )
+    return;
   await palette.views.follow({ kind: 'intent', action: 'screen', screen: 'board' });
   await palette.current.board.run({ type: 'runReady' });
 }
 
 async function setApiKey({ context: { secrets } }: Palette): Promise<void> {
-  const prompt = plainText(`The key for ${serverAddress()}. It is kept in VS Code's secret storage. Leave it empty to remove it.`);
+  const prompt = plainText(
+    `The key for ${serverAddress()}. It is kept in VS Code's secret storage. Leave it empty to remove it.`,
+  );
   const key = (await vscode.window.showInputBox({ prompt, password: true, ignoreFocusOut: true }))?.trim();
   if (key !== undefined) await (key ? secrets.store(keyName(), key) : secrets.delete(keyName()));
 }
@@ -58,14 +71,19 @@ export function registerAgents(palette: Palette): void {
   const { current, views, context } = palette;
   context.subscriptions.push(current.onOpen((board) => announce(palette, board)));
   palette.register('run', async (path?: unknown) => {
-    const task = typeof path === 'string' ? { path } : await palette.pickTask('Run a task', await palette.call('list', { filter: 'is:open' }));
+    const task =
+      typeof path === 'string'
+        ? { path }
+        : await palette.pickTask('Run a task', await palette.call('list', { filter: 'is:open' }));
     if (!task) return;
     await views.follow({ kind: 'intent', action: 'show', path: task.path });
     await current.board.run({ type: 'run', id: task.path });
   });
   palette.register('runReady', () => runReady(palette));
   palette.register('stop', async () => {
-    const items = (await palette.call('runs', {})).filter(isLive).map(({ id, title }) => ({ id, label: plainText(`${id} ${title}`) }));
+    const items = (await palette.call('runs', {}))
+      .filter(isLive)
+      .map(({ id, title }) => ({ id, label: plainText(`${id} ${title}`) }));
     if (items.length === 0) throw new BoardError('not-found', 'No agent is running.');
     const run = await vscode.window.showQuickPick(items, { placeHolder: 'Stop a run' });
     if (run) await palette.call('stop', { id: run.id });
@@ -73,8 +91,19 @@ export function registerAgents(palette: Palette): void {
   palette.register('agents', () => views.follow({ kind: 'intent', action: 'screen', screen: 'agents' }));
   palette.register('doctor', async () => {
     const icons = { ok: '$(pass)', off: '$(circle-large)', problem: '$(error)' };
-    const items = palette.call('doctor', {}).then(({ findings }) => findings.map(({ name, status, message }) => ({ label: `${icons[status]} ${name}`, detail: plainText(message) })));
-    if (await vscode.window.showQuickPick(items, { placeHolder: 'Git, the board and the backends. Pick one to read it in full' }))
+    const items = palette
+      .call('doctor', {})
+      .then(({ findings }) =>
+        findings.map(({ name, status, message }) => ({
+          label: `${icons[status]} ${name}`,
+          detail: plainText(message),
+        })),
+      );
+    if (
+      await vscode.window.showQuickPick(items, {
+        placeHolder: 'Git, the board and the backends. Pick one to read it in full',
+      })
+    )
       await views.follow({ kind: 'intent', action: 'screen', screen: 'agents' });
   });
   palette.register('setApiKey', () => setApiKey(palette));
