@@ -77,7 +77,12 @@ export async function previewModel(context: Context, { backend, model, agent }: 
     forThis(override?.model, checkedBackend(override?.backend)) ||
     forThis(agent?.model, agent && (agent.backend ?? NATIVE_BACKENDS[agent.source]));
   const chosen = registry.get(id);
-  return { backend: chosen, model: await chosen.model(wanted), isNamed: wanted !== undefined, timeoutSeconds: registry.settings.timeoutSeconds };
+  return {
+    backend: chosen,
+    model: await chosen.model(wanted),
+    isNamed: wanted !== undefined,
+    timeoutSeconds: registry.settings.timeoutSeconds,
+  };
 }
 
 /** Like `previewModel`, and the user has confirmed that backend for this repository. */

@@ -14,7 +14,12 @@ interface CoachedRun {
 }
 
 /** The coach's related code and choice of model. What is open in the editor has nothing to do with a task, so it stays out. */
-export async function coachRun(context: Context, path: string, choice: ModelChoice, feedback = ''): Promise<CoachedRun> {
+export async function coachRun(
+  context: Context,
+  path: string,
+  choice: ModelChoice,
+  feedback = '',
+): Promise<CoachedRun> {
   const { store, signal } = context;
   const { title } = (await boardWith(store, path)).resolve(path);
   const { tiers, user } = context.coachOptions?.() ?? {};
@@ -28,7 +33,11 @@ export async function coachRun(context: Context, path: string, choice: ModelChoi
     summary: ['Coach:', turn.summary, turn.route?.reason].filter(Boolean).join(' '),
     async remember({ git, found }) {
       const changes = await git.changes([`${found.base.commit}...HEAD`]);
-      await rememberWritten(turn, git.root, changes.map((change) => change.path));
+      await rememberWritten(
+        turn,
+        git.root,
+        changes.map((change) => change.path),
+      );
     },
   };
 }

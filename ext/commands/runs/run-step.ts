@@ -68,7 +68,9 @@ export async function runStep(
     usage: undefined,
   });
   const chosen = await chooseModel(context, { ...options, agent, owner });
-  const coached = options.coach ? await (await import('./run-coach')).coachRun(context, path, chosen, step.feedback) : undefined;
+  const coached = options.coach
+    ? await (await import('./run-coach')).coachRun(context, path, chosen, step.feedback)
+    : undefined;
   const choice = coached?.choice ?? chosen;
   reporter.update({ backend: choice.backend.id, model: choice.model.id, text: 'Opening its branch' });
   const [checkout, stage] = await store.inGitTurn(async () => {

@@ -91,14 +91,12 @@ export function registerAgents(palette: Palette): void {
   palette.register('agents', () => views.follow({ kind: 'intent', action: 'screen', screen: 'agents' }));
   palette.register('doctor', async () => {
     const icons = { ok: '$(pass)', off: '$(circle-large)', problem: '$(error)' };
-    const items = palette
-      .call('doctor', {})
-      .then(({ findings }) =>
-        findings.map(({ name, status, message }) => ({
-          label: `${icons[status]} ${name}`,
-          detail: plainText(message),
-        })),
-      );
+    const items = palette.call('doctor', {}).then(({ findings }) =>
+      findings.map(({ name, status, message }) => ({
+        label: `${icons[status]} ${name}`,
+        detail: plainText(message),
+      })),
+    );
     if (
       await vscode.window.showQuickPick(items, {
         placeHolder: 'Git, the board and the backends. Pick one to read it in full',
