@@ -40,7 +40,8 @@ export class ThreadFile {
   /** `last` is the one that changed most recently. */
   static require(location: BoardLocation, id: string): ThreadFile {
     const file = id === 'last' ? ThreadFile.all(location)[0] : new ThreadFile(location, id);
-    if (!file?.stats) throw new BoardError('not-found', `There is no thread "${id}". List them with "agent-board thread list".`);
+    if (!file?.stats)
+      throw new BoardError('not-found', `There is no thread "${id}". List them with "agent-board thread list".`);
     return file;
   }
 
@@ -66,7 +67,11 @@ export class ThreadFile {
       this.loaded = undefined;
       return work();
     };
-    return withLock(this.lockFolder, fresh, new BoardError('locked', 'This thread is still being answered. Stop that first, or wait for it.'));
+    return withLock(
+      this.lockFolder,
+      fresh,
+      new BoardError('locked', 'This thread is still being answered. Stop that first, or wait for it.'),
+    );
   }
 
   write(line: ThreadLine): void {

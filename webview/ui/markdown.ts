@@ -9,6 +9,7 @@ import './highlighted';
 
 interface Options {
   links?: boolean;
+  highlights?: boolean;
   /** Puts something around each block of code, such as its buttons. */
   frameCode?(block: unknown, node: Code): unknown;
 }
@@ -47,7 +48,7 @@ class Renderer {
   }
 
   private code(node: Code): unknown {
-    const language = /^[\w+#-]*/.exec(node.lang ?? '')?.[0].toLowerCase();
+    const language = this.options.highlights === false ? '' : /^[\w+#-]*/.exec(node.lang ?? '')?.[0].toLowerCase();
     const block = html`<pre><code><ab-highlighted .code=${node.value} .language=${language}></ab-highlighted></code></pre>`;
     return this.options.frameCode?.(block, node) ?? block;
   }

@@ -11,7 +11,11 @@ export class ProjectFiles {
   constructor(readonly files: readonly string[]) {
     const folders = new Set<string>();
     for (const file of files)
-      for (let end = file.lastIndexOf('/'); end > 0 && !folders.has(file.slice(0, end + 1)); end = file.lastIndexOf('/', end - 1))
+      for (
+        let end = file.lastIndexOf('/');
+        end > 0 && !folders.has(file.slice(0, end + 1));
+        end = file.lastIndexOf('/', end - 1)
+      )
         folders.add(file.slice(0, end + 1));
     this.paths = [...files, ...folders];
   }

@@ -66,7 +66,10 @@ export function buildRequest(materials: Materials, removedIds: readonly string[]
       return toolRoom >= 0;
     });
     tools.push(...fitting);
-    const cut = fitting.length < offered.length ? `only ${fitting.length} of ${offered.length} fit the model's window` : undefined;
+    const cut =
+      fitting.length < offered.length
+        ? `only ${fitting.length} of ${offered.length} fit the model's window`
+        : undefined;
     const text = fitting.map((tool) => JSON.stringify(specOf(tool))).join('\n\n');
     return [{ ...chip, label: `${label} (${fitting.length})`, text, cut, tokens: sum(fitting.map(toolTokens)) }];
   });
@@ -75,15 +78,30 @@ export function buildRequest(materials: Materials, removedIds: readonly string[]
   const past = { id: 'history', kind: 'history', label: `History (${plural(materials.history.length, 'message')})` };
   const hasPast = (materials.history.length > 0 || summary !== undefined) && isKept(past);
   const messages = hasPast ? [...materials.history] : [];
-  const summaries = hasPast && summary ? [chipOf({ id: 'summary', kind: 'summary', label: 'Summary', text: `A summary of the conversation's earlier turns:\n${summary}` })].filter(isKept) : [];
+  const summaries =
+    hasPast && summary
+      ? [
+          chipOf({
+            id: 'summary',
+            kind: 'summary',
+            label: 'Summary',
+            text: `A summary of the conversation's earlier turns:\n${summary}`,
+          }),
+        ].filter(isKept)
+      : [];
   const history = messages.length > 0 ? [{ ...past, text: transcriptOf(messages), tokens: tokensIn(messages) }] : [];
 
   const fixed = sum([...standing, ...toolChips].map(({ tokens }) => tokens + 1)) + estimateTokens(typed) + 8;
   const pastTokens = sum([...summaries, ...history].map(({ tokens }) => tokens + 1));
   const wanted = [...materials.pinned, ...materials.attached].filter(isKept);
   const fitted = fitPieces(wanted, room - fixed - Math.min(pastTokens, room * HISTORY_SHARE));
-  const pieces = (fitted ?? wanted).map((piece) => ({ piece, isPinned: materials.pinned.some(({ id }) => id === piece.id) }));
-  const [pinned, attached] = [true, false].map((wants) => pieces.flatMap(({ piece, isPinned }) => (isPinned === wants ? piece : []))) as [Piece[], Piece[]];
+  const pieces = (fitted ?? wanted).map((piece) => ({
+    piece,
+    isPinned: materials.pinned.some(({ id }) => id === piece.id),
+  }));
+  const [pinned, attached] = [true, false].map((wants) =>
+    pieces.flatMap(({ piece, isPinned }) => (isPinned === wants ? piece : [])),
+  ) as [Piece[], Piece[]];
 
   const system = joinTexts(...[...standing, ...pinned, ...summaries].map(({ text }) => text));
   appendMessage(messages, { role: 'user', content: userText(typed, attached) });
@@ -94,10 +112,18 @@ export function buildRequest(materials: Materials, removedIds: readonly string[]
     messages,
     tools,
     attached,
-    chips: [...pieces.map(({ piece, isPinned }) => ({ ...chipOf(piece), isPinned })), ...standing, ...toolChips, ...summaries, ...history],
+    chips: [
+      ...pieces.map(({ piece, isPinned }) => ({ ...chipOf(piece), isPinned })),
+      ...standing,
+      ...toolChips,
+      ...summaries,
+      ...history,
+    ],
     removed,
     tokens,
     needsSummary: fits && tokens > room,
-    problem: fits ? undefined : `This needs about ${tokens} tokens, and the model's window of ${window} has room for ${Math.floor(room)}. Shorten the message, remove some context, or choose a model with a larger window.`,
+    problem: fits
+      ? undefined
+      : `This needs about ${tokens} tokens, and the model's window of ${window} has room for ${Math.floor(room)}. Shorten the message, remove some context, or choose a model with a larger window.`,
   };
 }

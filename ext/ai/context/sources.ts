@@ -27,7 +27,11 @@ async function taskNamed(store: MarkdownStateManager, { name, typed }: Mention):
 }
 
 /** What a mention names, or undefined where it is only text. Throws where it looks like a mistake. */
-export async function sourceOf(store: MarkdownStateManager, mention: Mention, isExact: boolean): Promise<Source | undefined> {
+export async function sourceOf(
+  store: MarkdownStateManager,
+  mention: Mention,
+  isExact: boolean,
+): Promise<Source | undefined> {
   const { name, lines, typed, looksLikePath } = mention;
   const task = mention.sigil === '#' ? await taskNamed(store, mention) : undefined;
   if (task) return task;
@@ -35,13 +39,21 @@ export async function sourceOf(store: MarkdownStateManager, mention: Mention, is
   // `#docs` may be a label and `#build` a word, so a folder needs its slash.
   const isOwnFile = existsSync(join(workspace.root, name)) && !isFolder(join(workspace.root, name));
   if (!looksLikePath && !isOwnFile) return undefined;
-  const { path, file } = workspace.locate(name.startsWith('/') && existsSync(join(workspace.root, name)) ? `.${name}` : name);
-  if (existsSync(file)) return isFolder(file) ? { kind: 'folder', name: `${path || '.'}/` } : { kind: 'file', name: path, lines };
+  const { path, file } = workspace.locate(
+    name.startsWith('/') && existsSync(join(workspace.root, name)) ? `.${name}` : name,
+  );
+  if (existsSync(file))
+    return isFolder(file) ? { kind: 'folder', name: `${path || '.'}/` } : { kind: 'file', name: path, lines };
 
   const files = await projectFiles(workspace.root, isExact);
   const [found, ...others] = files.endingIn(name);
-  if (found && others.length === 0) return found.endsWith('/') ? { kind: 'folder', name: found } : { kind: 'file', name: found, lines };
-  if (found) throw new BoardError('ambiguous', `${typed} could be ${[found, ...others].slice(0, 5).join(' or ')}. Give more of its path.`);
+  if (found && others.length === 0)
+    return found.endsWith('/') ? { kind: 'folder', name: found } : { kind: 'file', name: found, lines };
+  if (found)
+    throw new BoardError(
+      'ambiguous',
+      `${typed} could be ${[found, ...others].slice(0, 5).join(' or ')}. Give more of its path.`,
+    );
   const [near] = files.search(name, 1);
   throw new BoardError('not-found', `${typed} matches no file or folder.${near ? ` Did you mean ${near}?` : ''}`);
 }
@@ -54,15 +66,24 @@ async function readFile(root: string, source: Source): Promise<Pick<Piece, 'text
   if (!lines) return { text: fileText(`File ${name}`, name, text) };
   const [all, [from, to]] = [splitLines(text), lines];
   if (from < 1 || from > to || from > all.length)
-    throw new BoardError('invalid', `${sourceLabel(source)} is not a range of that file, which has ${plural(all.length, 'line')}.`);
-  return { text: fileText(`File ${name}, lines ${from}-${Math.min(to, all.length)}`, name, all.slice(from - 1, to).join('')) };
+    throw new BoardError(
+      'invalid',
+      `${sourceLabel(source)} is not a range of that file, which has ${plural(all.length, 'line')}.`,
+    );
+  return {
+    text: fileText(`File ${name}, lines ${from}-${Math.min(to, all.length)}`, name, all.slice(from - 1, to).join('')),
+  };
 }
 
 /** Its list, and then its text files. Naming a folder does not hand over the secrets or the ignored files in it. */
 async function readFolder(root: string, name: string, isExact: boolean): Promise<Pick<Piece, 'text' | 'cut'>> {
   const { files } = await projectFiles(root, isExact);
   const paths = files.filter((path) => name === './' || path.startsWith(name));
-  if (paths.length === 0) throw new BoardError('not-found', `${name} has no files that are not ignored or secret. Attach one by its own path.`);
+  if (paths.length === 0)
+    throw new BoardError(
+      'not-found',
+      `${name} has no files that are not ignored or secret. Attach one by its own path.`,
+    );
   const texts = [`Folder ${name} has ${plural(paths.length, 'file')}:\n${paths.slice(0, MOST_LISTED).join('\n')}`];
   let [size, seen] = [0, 0];
   for (const path of paths.slice(0, MOST_LISTED)) {
@@ -72,7 +93,9 @@ async function readFolder(root: string, name: string, isExact: boolean): Promise
     const stats = lstatSync(file, { throwIfNoEntry: false });
     const isPlain = stats?.isFile() && stats.size <= LIMITS.fileBytes && realPath(file) === file;
     const { text, error } = isPlain ? decode(readFileSync(file)) : { text: '', error: true };
-    texts.push(error ? `[${path} is left out: it is a link, too large, or not text.]` : fileText(`File ${path}`, path, text));
+    texts.push(
+      error ? `[${path} is left out: it is a link, too large, or not text.]` : fileText(`File ${path}`, path, text),
+    );
     size += error ? 0 : text.length;
   }
   const cut = seen < paths.length ? `only ${seen} of its ${paths.length} files are included` : undefined;
@@ -81,7 +104,14 @@ async function readFolder(root: string, name: string, isExact: boolean): Promise
 
 export function memoryPiece(memory: Memory): Piece {
   const source: Source = { kind: 'memory', name: memory.id };
-  return { id: sourceId(source), kind: 'memory', label: memory.text.slice(0, 80), path: memory.path, source, text: describeMemory(memory) };
+  return {
+    id: sourceId(source),
+    kind: 'memory',
+    label: memory.text.slice(0, 80),
+    path: memory.path,
+    source,
+    text: describeMemory(memory),
+  };
 }
 
 /** Reads a source as it is now. */
@@ -90,11 +120,19 @@ export async function pieceOf(store: MarkdownStateManager, source: Source, isExa
   const root = realPath(store.location.projectRoot);
   const piece = { id: sourceId(source), kind, label: sourceLabel(source), path: name, source };
   if (text !== undefined)
-    return { ...piece, text: fileText(lines ? `Selected in ${name}, lines ${lines.join('-')}` : `File ${name}`, name, text) };
+    return {
+      ...piece,
+      text: fileText(lines ? `Selected in ${name}, lines ${lines.join('-')}` : `File ${name}`, name, text),
+    };
   if (kind === 'folder') return { ...piece, ...(await readFolder(root, name, isExact)) };
   if (kind === 'task') {
     const { id, title, path } = (await store.read()).resolve(name);
-    return { ...piece, path, label: `${id} ${title}`, text: fileText(`Task ${id}`, path, store.readFile(path)?.text ?? '') };
+    return {
+      ...piece,
+      path,
+      label: `${id} ${title}`,
+      text: fileText(`Task ${id}`, path, store.readFile(path)?.text ?? ''),
+    };
   }
   if (kind !== 'memory') return { ...piece, ...(await readFile(root, source)) };
   const memory = readMemories(store.location).find(({ id }) => id === name);

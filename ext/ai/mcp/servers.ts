@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { McpServer } from '../../model/mcp-config';
 import { requireTrust } from '../../git/run';
+import type { McpServer } from '../../model/mcp-config';
 import { Approvals } from '../../store/approvals';
 import { nameFor } from '../../store/location';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
@@ -26,7 +26,9 @@ export interface ServerStatus {
 function toolName(server: string, tool: string): string {
   const name = `${server}__${tool}`;
   const plain = name.replace(/[^\w-]/g, '_');
-  return plain === name && name.length <= 44 && !server.includes('__') ? name : `${plain.slice(0, 38)}_${nameFor(`${server}\0${tool}`).slice(-5)}`;
+  return plain === name && name.length <= 44 && !server.includes('__')
+    ? name
+    : `${plain.slice(0, 38)}_${nameFor(`${server}\0${tool}`).slice(-5)}`;
 }
 
 const byFolder = new Map<string, McpServers>();
@@ -92,19 +94,26 @@ export class McpServers {
     const running = this.follow().flatMap(({ server, connection }) => (connection ? { server, connection } : []));
     return new Map(
       running.map(({ server, connection }) => {
-        const tools = connection.tools.map(({ name, description = '', inputSchema }): Tool => ({
-          name: toolName(server.name, name),
-          description,
-          schema: inputSchema,
-          prepare: async (args) => ({
-            summary: `${server.name}: ${name}`,
-            question: { kind: 'mcp', title: `Call ${name} on ${server.name}`, detail: JSON.stringify(args, undefined, 2) },
-            run: async (signal) => {
-              if (!this.follow().some((now) => now.connection === connection)) throw refusal(`${server.name} was turned off or changed.`);
-              return connection.call(name, args, server.timeoutSeconds, signal);
-            },
+        const tools = connection.tools.map(
+          ({ name, description = '', inputSchema }): Tool => ({
+            name: toolName(server.name, name),
+            description,
+            schema: inputSchema,
+            prepare: async (args) => ({
+              summary: `${server.name}: ${name}`,
+              question: {
+                kind: 'mcp',
+                title: `Call ${name} on ${server.name}`,
+                detail: JSON.stringify(args, undefined, 2),
+              },
+              run: async (signal) => {
+                if (!this.follow().some((now) => now.connection === connection))
+                  throw refusal(`${server.name} was turned off or changed.`);
+                return connection.call(name, args, server.timeoutSeconds, signal);
+              },
+            }),
           }),
-        }));
+        );
         return [server.name, tools.filter(({ name }) => switches.isOn(name))];
       }),
     );
@@ -121,7 +130,8 @@ export class McpServers {
   /** Why each server that is on gives no tools, with the fix. */
   problems(): string[] {
     const reasons = this.status().flatMap(({ name, state, error }) => {
-      if (state === 'unapproved') return `The MCP server "${name}" waits for your approval: see "agent-board trust", or Tools in the chat.`;
+      if (state === 'unapproved')
+        return `The MCP server "${name}" waits for your approval: see "agent-board trust", or Tools in the chat.`;
       if (state === 'starting') return `The MCP server "${name}" has not started yet, so its tools are left out.`;
       return state === 'failed' ? `The MCP server "${name}" failed: ${error}` : [];
     });
@@ -134,7 +144,8 @@ export class McpServers {
     try {
       return await work();
     } finally {
-      if (--this.users === 0 && !this.store.isWatched) await Promise.all([...this.connections.keys()].map((value) => this.stop(value)));
+      if (--this.users === 0 && !this.store.isWatched)
+        await Promise.all([...this.connections.keys()].map((value) => this.stop(value)));
     }
   }
 }

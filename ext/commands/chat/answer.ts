@@ -25,9 +25,20 @@ export interface Outcome {
 }
 
 /** Throws unless the model finished. */
-async function ask({ context, recorder, choice, request, permissions }: Turn, messages: Message[]): Promise<TurnResult> {
+async function ask(
+  { context, recorder, choice, request, permissions }: Turn,
+  messages: Message[],
+): Promise<TurnResult> {
   const { system, tools } = request;
-  const result = await runAgent({ choice, system, messages, tools, permissions, signal: context.signal, onEvent: (event) => recorder.hear(event) });
+  const result = await runAgent({
+    choice,
+    system,
+    messages,
+    tools,
+    permissions,
+    signal: context.signal,
+    onEvent: (event) => recorder.hear(event),
+  });
   if (result.state !== 'done') throw new BoardError('backend', result.error ?? 'Stopped.');
   return result;
 }
@@ -35,7 +46,10 @@ async function ask({ context, recorder, choice, request, permissions }: Turn, me
 async function plan({ context, recorder, choice, request }: Turn): Promise<Omit<Outcome, 'state'>> {
   const { askForProposal } = await import('../planning/plan-request');
   const proposal = await askForProposal(context, choice, request.system, request.messages);
-  const lines = proposal.tasks.map(({ title, storyPoints }, index) => `${index + 1}. ${title}${storyPoints ? ` (${plural(storyPoints, 'point')})` : ''}`);
+  const lines = proposal.tasks.map(
+    ({ title, storyPoints }, index) =>
+      `${index + 1}. ${title}${storyPoints ? ` (${plural(storyPoints, 'point')})` : ''}`,
+  );
   const reply = `I propose ${plural(lines.length, 'task')}. Nothing is on the board until you accept them.\n\n${lines.join('\n')}`;
   recorder.add({ role: 'assistant', content: reply, by: recorder.by, proposal });
   return { reply, proposal };
@@ -62,11 +76,17 @@ async function coachedReply(turn: Turn, coached: CoachedTurn): Promise<string> {
 }
 
 /** Gets the answer into the thread. A failure or a stop is noted there too, after whatever had come. */
-export async function answer(turn: Turn, { isPlan, coached }: { isPlan: boolean; coached?: CoachedTurn }): Promise<Outcome> {
+export async function answer(
+  turn: Turn,
+  { isPlan, coached }: { isPlan: boolean; coached?: CoachedTurn },
+): Promise<Outcome> {
   const { context, recorder } = turn;
   try {
     if (isPlan) return { state: 'done', ...(await plan(turn)) };
-    return { state: 'done', reply: coached ? await coachedReply(turn, coached) : (await ask(turn, turn.request.messages)).text };
+    return {
+      state: 'done',
+      reply: coached ? await coachedReply(turn, coached) : (await ask(turn, turn.request.messages)).text,
+    };
   } catch (cause) {
     const error = context.signal?.aborted ? undefined : messageOf(cause);
     recorder.save();

@@ -17,7 +17,11 @@ export interface CodeChange {
 }
 
 /** Shows, and then makes, the change that a block of code means for a file of the project. */
-export async function applyCode(root: string, change: CodeChange, editors?: UnsavedEditors): Promise<{ path: string; patch: string; isNew: boolean }> {
+export async function applyCode(
+  root: string,
+  change: CodeChange,
+  editors?: UnsavedEditors,
+): Promise<{ path: string; patch: string; isNew: boolean }> {
   const { path, file } = new Workspace(root).locate(change.path);
   const [unsaved, isNew] = [editors?.textOf(file), !existsSync(file)];
   const before = unsaved ?? (isNew ? '' : await new Workspace(root, [path]).read(path));

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { ModelChoice } from '../../ai/agent-loop';
 import { McpServers } from '../../ai/mcp/servers';
 import { Permissions, parsePermissions } from '../../ai/permissions';
 import type { Permission } from '../../model/approval';
@@ -8,7 +9,6 @@ import { oneLine } from '../../model/lines';
 import { shorten } from '../../model/plan/wording';
 import { requireAgent } from '../../store/agents';
 import { ThreadFile } from '../../store/threads';
-import type { ModelChoice } from '../../ai/agent-loop';
 import { chooseModel, type Wanted } from '../agents/choose-model';
 import { type Context, defineCommand, described, optional } from '../command';
 import { answer, type Outcome } from './answer';
@@ -44,7 +44,12 @@ function inThread<T>(context: Context, file: ThreadFile, work: (context: Context
 /** A page names its new thread itself. Another mode means another thread. */
 function fileFor({ store, isCommandLine }: Context, { thread: id, mode }: ChatInput): ThreadFile {
   const { location } = store;
-  const named = id === undefined ? undefined : isCommandLine || id === 'last' ? ThreadFile.require(location, id) : new ThreadFile(location, id);
+  const named =
+    id === undefined
+      ? undefined
+      : isCommandLine || id === 'last'
+        ? ThreadFile.require(location, id)
+        : new ThreadFile(location, id);
   const isSwitch = named?.stats && mode !== undefined && checkedMode(mode) !== named.thread.settings.mode;
   return named && !isSwitch ? named : new ThreadFile(location, newThreadId());
 }
@@ -54,7 +59,9 @@ const chooseFor = (context: Context, wanted: Wanted, isGiven: boolean): Promise<
   chooseModel({ ...context, isCommandLine: context.isCommandLine && isGiven }, wanted);
 
 function refuse(obstacles: Obstacle[]): never {
-  const hint = obstacles.some(({ id }) => id?.startsWith('mention:')) ? ' To send a mention as text, put it in backticks.' : '';
+  const hint = obstacles.some(({ id }) => id?.startsWith('mention:'))
+    ? ' To send a mention as text, put it in backticks.'
+    : '';
   throw new BoardError('invalid', `${obstacles.map(({ message }) => message).join('\n')}\nNothing was sent.${hint}`);
 }
 
@@ -72,10 +79,16 @@ async function send(context: Context, file: ThreadFile, input: ChatInput, allowe
   }
   if (request.problem) refuse([{ message: request.problem }]);
 
-  recorder.write({ settings: { ...settings, title: file.thread.settings.title || shorten(oneLine(input.message.slice(0, 500)), 60) } });
-  recorder.add({ role: 'user', content: input.message, pieces: request.attached }, parent);
+  recorder.write({
+    settings: { ...settings, title: file.thread.settings.title || shorten(oneLine(input.message.slice(0, 500)), 60) },
+  });
+  const removed = input.remove?.filter((id) => !settings.removed.includes(id));
+  recorder.add({ role: 'user', content: input.message, pieces: request.attached, removed }, parent);
   const coaching = coachingOf(prepared);
-  if (coaching) recorder.note(`Coach: ${[coaching, request.attached.find(({ id }) => id === 'route')?.label ?? []].flat().join(' ')}`);
+  if (coaching)
+    recorder.note(
+      `Coach: ${[coaching, request.attached.find(({ id }) => id === 'route')?.label ?? []].flat().join(' ')}`,
+    );
   for (const { label, cut } of request.chips) if (cut) recorder.note(`${label} was cut: ${cut}.`);
   if (context.isCommandLine) for (const problem of McpServers.of(context.store).problems()) context.warn?.(problem);
   recorder.by = [agent?.name, choice.model.name].filter(Boolean).join(' · ');
@@ -95,12 +108,15 @@ export const chat = defineCommand({
   },
   cli: {
     positional: ['message'],
-    examples: ['chat "Where do we stand?" --mode agile --dry-run', 'chat "@reviewer Is #TASK-1 clear enough?" --dry-run'],
+    examples: [
+      'chat "Where do we stand?" --mode agile --dry-run',
+      'chat "@reviewer Is #TASK-1 clear enough?" --dry-run',
+    ],
   },
   hasFailed: ({ state }: ChatResult) => state === 'failed' || state === 'stopped',
   async run({ allow, dryRun, ...input }, context): Promise<ChatResult> {
     const allowed = parsePermissions(allow);
-    if (!input.message.trim()) throw new BoardError('usage', 'The message is empty.');
+    if (!input.message.trim() && !dryRun) throw new BoardError('usage', 'The message is empty.');
     if (!context.store.exists) await context.store.read();
     const [file, servers] = [fileFor(context, input), McpServers.of(context.store)];
     return servers.during(async () => {
@@ -110,10 +126,20 @@ export const chat = defineCommand({
           return send(own, file, input, allowed);
         });
       await servers.started(context.signal);
-      const { obstacles, backendProblem, coaching, needsSummary: _, isUnsettled: __, ...shown } = await previewChat(context, file.thread, input, true);
+      const {
+        obstacles,
+        backendProblem,
+        coaching,
+        needsSummary: _,
+        isUnsettled: __,
+        ...shown
+      } = await previewChat(context, file.thread, input, true);
       if (obstacles.length > 0) refuse(obstacles);
       const assumed = backendProblem && `A window of ${shown.window} tokens is assumed. ${backendProblem}`;
-      return { ...shown, notes: [coaching && `Coach: ${coaching}`, ...shown.notes, assumed].filter((note) => note !== undefined) };
+      return {
+        ...shown,
+        notes: [coaching && `Coach: ${coaching}`, ...shown.notes, assumed].filter((note) => note !== undefined),
+      };
     });
   },
 });
@@ -128,8 +154,18 @@ export const compactThread = defineCommand({
     const file = ThreadFile.require(context.store.location, id);
     return inThread(context, file, async (own) => {
       const { backend, model, agent } = file.thread.settings;
-const choice = await chooseFor(own, { backend, model, owner: file.id, agent: agent ? requireAgent(own.store, agent) : undefined }, false);
-      const { content } = await compact(own, new Recorder(file, { ...own, emit: undefined }), choice, file.thread.head, KEPT_ON_REQUEST);
+      const choice = await chooseFor(
+        own,
+        { backend, model, owner: file.id, agent: agent ? requireAgent(own.store, agent) : undefined },
+        false,
+      );
+      const { content } = await compact(
+        own,
+        new Recorder(file, { ...own, emit: undefined }),
+        choice,
+        file.thread.head,
+        KEPT_ON_REQUEST,
+      );
       return { summary: content };
     });
   },

@@ -16,7 +16,8 @@ const clipped = (text: string, tokens: number): string =>
   fitPieces([{ id: '', kind: '', label: '', text }], tokens)?.[0]?.text ?? text.slice(0, tokens);
 
 function lineOf(message: Message): string {
-  if (message.role === 'tool') return `Result of ${message.summary} (${message.outcome}): ${cutMiddle(message.content, 600)}`;
+  if (message.role === 'tool')
+    return `Result of ${message.summary} (${message.outcome}): ${cutMiddle(message.content, 600)}`;
   return `${message.role === 'user' ? 'Developer' : 'Assistant'}: ${message.content}`;
 }
 
@@ -30,9 +31,9 @@ function inBatches(messages: Message[], tokens: number): string[] {
     const line = estimateTokens(whole) > tokens ? cutMiddle(whole, tokens) : whole;
     const size = estimateTokens(line) + 1;
     if (size > left) {
- batches.push([]);
- left = tokens;
- }
+      batches.push([]);
+      left = tokens;
+    }
     batches.at(-1)?.push(line);
     left -= size;
   }
@@ -40,7 +41,13 @@ function inBatches(messages: Message[], tokens: number): string[] {
 }
 
 /** Summarises the conversation up to `head`, all but its newest turns. Nothing is taken out of the thread. */
-export async function compact(context: Context, recorder: Recorder, choice: ModelChoice, head: number, keptTurns: number): Promise<Entry> {
+export async function compact(
+  context: Context,
+  recorder: Recorder,
+  choice: ModelChoice,
+  head: number,
+  keptTurns: number,
+): Promise<Entry> {
   const room = choice.model.window * REQUEST_SHARE;
   const { entries, summary: earlier = '' } = sinceSummary(recorder.file.thread.path(head));
   if (entries.length === 0 && estimateTokens(earlier) <= room * SUMMARY_SHARE)
@@ -49,9 +56,17 @@ export async function compact(context: Context, recorder: Recorder, choice: Mode
   const batches = inBatches(messagesOf(entries.slice(0, start)), room * BATCH_SHARE);
   let summary = clipped(earlier, room * SUMMARY_SHARE);
   for (const [done, batch] of batches.entries()) {
-    context.emit?.({ type: 'progress', text: 'Summarising older turns', ...(batches.length > 1 && { done, total: batches.length }) });
+    context.emit?.({
+      type: 'progress',
+      text: 'Summarising older turns',
+      ...(batches.length > 1 && { done, total: batches.length }),
+    });
     const words = Math.min(600, Math.round(room * SUMMARY_SHARE * 0.5));
-    const content = joinTexts(summary && `The summary so far:\n${summary}`, `The conversation:\n${batch}`, `Summarise all of this in at most ${words} words.`);
+    const content = joinTexts(
+      summary && `The summary so far:\n${summary}`,
+      `The conversation:\n${batch}`,
+      `Summarise all of this in at most ${words} words.`,
+    );
     const answer = (await askModel(context, choice, SUMMARY_PROMPT, [{ role: 'user', content }])).trim();
     if (!answer) throw new BoardError('backend', 'The model gave an empty summary, so the history stays as it was.');
     summary = clipped(answer, room * SUMMARY_SHARE);

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
+import type { Mention } from '../../model/chat/mentions';
 import { findMentions } from '../../model/chat/mentions';
 import type { Source } from '../../model/chat/pieces';
 import { MODES, type Mode } from '../../model/chat/thread';
 import { BoardError } from '../../model/errors';
-import type { Mention } from '../../model/chat/mentions';
 import { MODEL_FIELDS } from '../agents/choose-model';
 import { described, optional } from '../command';
 
@@ -31,7 +31,7 @@ export const CHAT_FIELDS = {
   ...THREAD_FIELDS,
   attach: optional(sources, 'A file, folder or task to send with this message'),
   pin: optional(sources, 'A file, folder or task to send with every message'),
-  replaces: optional(z.int(), "The id of an earlier message of yours that this is a new version of"),
+  replaces: optional(z.int(), 'The id of an earlier message of yours that this is a new version of'),
   generateAnyway: optional(z.boolean(), 'Ask the model even if the coach knows the component'),
 };
 
@@ -46,5 +46,11 @@ export function checkedMode(written: string): Mode {
 /** A name that was given as an option has to match something. */
 export const asMention = (given: string | Source): Mention | Source =>
   typeof given === 'string'
-    ? { sigil: '#', name: given, ...findMentions(`#${given.replace(/^#/, '')}`).find(({ typed }) => typed.endsWith(given)), typed: given, looksLikePath: true }
+    ? {
+        sigil: '#',
+        name: given,
+        ...findMentions(`#${given.replace(/^#/, '')}`).find(({ typed }) => typed.endsWith(given)),
+        typed: given,
+        looksLikePath: true,
+      }
     : given;

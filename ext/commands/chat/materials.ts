@@ -37,7 +37,10 @@ export async function readAttachments(
   const idOf = (one: Mention | Source): string => ('typed' in one ? `mention:${one.typed}` : sourceId(one));
   for (const one of uniqueBy(named, idOf)) {
     if (pieces.length + obstacles.length === MOST_ATTACHMENTS)
-      return { pieces, obstacles: [{ message: `A message takes up to ${MOST_ATTACHMENTS} attachments. Attach their folder.` }] };
+      return {
+        pieces,
+        obstacles: [{ message: `A message takes up to ${MOST_ATTACHMENTS} attachments. Attach their folder.` }],
+      };
     try {
       const source = 'typed' in one ? await sourceOf(store, one, isExact) : one;
       if (source) pieces.push(await pieceOf(store, source, isExact));
@@ -63,14 +66,21 @@ async function retroPieces(context: Context): Promise<Piece[]> {
 }
 
 /** What goes into the system prompt. `topic` finds the memories. */
-export async function standingPieces(context: Context, mode: Mode, agent: Agent | undefined, topic: string): Promise<Piece[]> {
+export async function standingPieces(
+  context: Context,
+  mode: Mode,
+  agent: Agent | undefined,
+  topic: string,
+): Promise<Piece[]> {
   const { store } = context;
   const stacks = detectStack(store.location.projectRoot);
   const planning = mode === 'agile' || agent?.id === 'sprint-master' ? await planningContext(store) : [];
   const label = [...new Set(stacks.map(({ language }) => language))].join(', ');
   return [
     systemPiece(agent?.prompt ?? MODE_PROMPTS[mode], agent),
-    ...(label ? [{ id: 'stack', kind: 'stack', label, text: `The project is built with:\n${describeStack(stacks)}` }] : []),
+    ...(label
+      ? [{ id: 'stack', kind: 'stack', label, text: `The project is built with:\n${describeStack(stacks)}` }]
+      : []),
     ...planning.map((piece) => ({ id: piece.kind, ...piece })),
     ...(agent?.id === 'retro' ? await retroPieces(context) : []),
     ...relevantMemories(store.location, topic).map(memoryPiece),
@@ -83,13 +93,23 @@ const { read, write, shell, fetch, board, planning } = TOOL_GROUPS;
 export const SWITCHABLE_TOOLS: readonly string[] = [...read, ...write, ...shell, ...fetch, 'remember'];
 
 /** The most needed first, since a small window takes only some. A file that the user attached may be read, whatever it is. */
-export async function offeredTools(context: Context, mode: Mode, agent: Agent | undefined, attached: Piece[]): Promise<Map<string, Tool[]>> {
+export async function offeredTools(
+  context: Context,
+  mode: Mode,
+  agent: Agent | undefined,
+  attached: Piece[],
+): Promise<Map<string, Tool[]>> {
   const { location } = context.store;
   const own = agent ? toolsOf(agent) : [...SWITCHABLE_TOOLS, 'mcp'];
   const switches = new ToolSwitches(location);
-  const names = [...new Set([...(mode === 'agile' ? board : []), ...own, 'remember', ...(mode === 'agile' ? planning : [])])].filter((name) => switches.isOn(name));
+  const names = [
+    ...new Set([...(mode === 'agile' ? board : []), ...own, 'remember', ...(mode === 'agile' ? planning : [])]),
+  ].filter((name) => switches.isOn(name));
   const paths = attached.flatMap(({ source }) => (source?.kind === 'file' && !source.lines ? source.name : []));
-  const tools = [...(await toolsFor(context, new Workspace(location.projectRoot, paths), new Set(names))), await boardTool(context, 'remember')];
+  const tools = [
+    ...(await toolsFor(context, new Workspace(location.projectRoot, paths), new Set(names))),
+    await boardTool(context, 'remember'),
+  ];
   return new Map([
     [BUILT_IN_TOOLS, names.flatMap((name) => tools.find((tool) => tool?.name === name) ?? [])],
     ...(names.includes('mcp') ? McpServers.of(context.store).tools() : []),

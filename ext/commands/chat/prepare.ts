@@ -4,7 +4,7 @@ import { buildRequest, type ChatRequest, type Materials } from '../../ai/context
 import type { Agent } from '../../model/agents/agent';
 import { messagesOf, sinceSummary } from '../../model/chat/history';
 import { findMentions, type Mention } from '../../model/chat/mentions';
-import type { Piece } from '../../model/chat/pieces';
+import { isRecurring, type Piece } from '../../model/chat/pieces';
 import type { Thread, ThreadSettings } from '../../model/chat/thread';
 import { BoardError } from '../../model/errors';
 import { findAgent, readAgents, requireAgent } from '../../store/agents';
@@ -15,8 +15,7 @@ import { type Obstacle, offeredTools, readAttachments, standingPieces, systemPie
 
 /** Where no backend answers, so that the context can still be looked at. */
 const ASSUMED_WINDOW = 32_768;
-/** The pieces that come back with every message, so that removing one lasts for the thread. */
-const RECURRING = /^(system|stack|sprint|plan|tools|history|summary|memory|route)\b/;
+
 
 /** One message, ready to be shown or sent. */
 export interface Prepared {
@@ -43,16 +42,24 @@ export interface Preparation {
 
 function parentFor(thread: Thread, replaces: number | undefined): number {
   const entry = replaces === undefined ? undefined : thread.entries.get(replaces);
-  if (replaces !== undefined && entry?.role !== 'user') throw new BoardError('not-found', `This thread has no message ${replaces} of yours.`);
+  if (replaces !== undefined && entry?.role !== 'user')
+    throw new BoardError('not-found', `This thread has no message ${replaces} of yours.`);
   return entry?.parent ?? thread.head;
 }
 
 async function plannerPieces(context: Context, typed: string, agent: Agent): Promise<Piece[]> {
   const { system, pieces } = await (await import('../planning/plan-request')).planRequest(context, typed);
-  return [systemPiece(system, agent), ...pieces.map((piece) => ({ id: piece.kind === 'stack' ? 'stack' : 'related', ...piece }))];
+  return [
+    systemPiece(system, agent),
+    ...pieces.map((piece) => ({ id: piece.kind === 'stack' ? 'stack' : 'related', ...piece })),
+  ];
 }
 
-async function coach(context: Context, { message, generateAnyway }: ChatInput, routes: ModelChoice | undefined): Promise<CoachedTurn> {
+async function coach(
+  context: Context,
+  { message, generateAnyway }: ChatInput,
+  routes: ModelChoice | undefined,
+): Promise<CoachedTurn> {
   const { prepareTurn } = await import('../../ai/coach/pipeline');
   return prepareTurn({
     ...context.coachOptions?.(),
@@ -66,41 +73,70 @@ async function coach(context: Context, { message, generateAnyway }: ChatInput, r
 }
 
 /** Gathers everything for one message. The chips, "Show request", a dry run and the real request all come from here. */
-export async function prepareChat(context: Context, thread: Thread, input: ChatInput, { isExact, choose }: Preparation): Promise<Prepared> {
+export async function prepareChat(
+  context: Context,
+  thread: Thread,
+  input: ChatInput,
+  { isExact, choose }: Preparation,
+): Promise<Prepared> {
   const { store } = context;
   const { message: typed, attach = [] } = input;
   const saved = thread.settings;
-  const { agent: ownAgent = saved.agent, backend = saved.backend, coach: isCoached = saved.coach, remove = saved.removed, pin = saved.pinned } = input;
+  const {
+    agent: ownAgent = saved.agent,
+    backend = saved.backend,
+    coach: isCoached = saved.coach,
+    remove = saved.removed,
+    pin = saved.pinned,
+  } = input;
   const model = input.model ?? (backend === saved.backend ? saved.model : '');
   const mode = input.mode === undefined ? saved.mode : checkedMode(input.mode);
   const parent = parentFor(thread, input.replaces);
 
   const mentions = findMentions(typed);
   const agents = mentions.some(({ sigil }) => sigil === '@') ? readAgents(store) : [];
-  const isAgent = ({ sigil, name, looksLikePath }: Mention): boolean => sigil === '@' && !looksLikePath && findAgent(agents, name) !== undefined;
+  const isAgent = ({ sigil, name, looksLikePath }: Mention): boolean =>
+    sigil === '@' && !looksLikePath && findAgent(agents, name) !== undefined;
   const addressed = mentions.find(isAgent)?.name;
   const agent = addressed || ownAgent ? requireAgent(store, addressed ?? ownAgent) : undefined;
   const isPlan = addressed !== undefined && agent?.id === 'planner';
 
   const pinned = await readAttachments(context, pin.map(asMention), isExact);
-  const named = await readAttachments(context, [...attach.map(asMention), ...mentions.filter((mention) => !isAgent(mention))], isExact);
+  const named = await readAttachments(
+    context,
+    [...attach.map(asMention), ...mentions.filter((mention) => !isAgent(mention))],
+    isExact,
+  );
   const obstacles = [...pinned.obstacles, ...named.obstacles].filter(({ id }) => !id || !remove.includes(id));
   const isUnpinned = ({ id }: Piece): boolean => !pinned.pieces.some((piece) => piece.id === id);
-  const given = [...pinned.pieces, ...named.pieces].filter(({ id, kind }) => !remove.includes(id) && !remove.includes(kind));
+  const given = [...pinned.pieces, ...named.pieces].filter(
+    ({ id, kind }) => !remove.includes(id) && !remove.includes(kind),
+  );
 
   // Nobody is asked to confirm a backend for a message that cannot go.
-  let choice = isExact && obstacles.length > 0 ? undefined : await choose({ backend, model, agent, owner: input.thread });
+  let choice =
+    isExact && obstacles.length > 0 ? undefined : await choose({ backend, model, agent, owner: input.thread });
   const mayRoute = !model && !agent?.model;
-  const coached = isCoached && !isPlan && typed.trim() ? await coach(context, input, mayRoute ? choice : undefined) : undefined;
+  const coached =
+    isCoached && !isPlan && typed.trim() ? await coach(context, input, mayRoute ? choice : undefined) : undefined;
   const route = coached?.route;
-  if (choice && route && !remove.includes('route')) choice = { ...choice, model: await choice.backend.model(route.model) };
+  if (choice && route && !remove.includes('route'))
+    choice = { ...choice, model: await choice.backend.model(route.model) };
   const coaching: Piece[] = [
-    ...(coached?.pieces ?? []).map(({ id, kind, label, text, path }) => ({ id: `coach:${id}`, kind, label, text, path })),
+    ...(coached?.pieces ?? []).map(({ id, kind, label, text, path }) => ({
+      id: `coach:${id}`,
+      kind,
+      label,
+      text,
+      path,
+    })),
     ...(route ? [{ id: 'route', kind: 'route', label: route.reason, text: '' }] : []),
   ];
 
   const topic = [typed, ...given.map(({ label }) => label.replace(/\.\w+(:[\d-]+)?$/, ''))].join('\n');
-  const standing = isPlan ? await plannerPieces(context, typed, agent) : await standingPieces(context, mode, agent, topic);
+  const standing = isPlan
+    ? await plannerPieces(context, typed, agent)
+    : await standingPieces(context, mode, agent, topic);
   const materials: Omit<Materials, 'history'> = {
     typed,
     standing: standing.filter(isUnpinned),
@@ -118,7 +154,7 @@ export async function prepareChat(context: Context, thread: Thread, input: ChatI
       model,
       coach: isCoached,
       pinned: pinned.pieces.flatMap(({ source }) => source ?? []),
-      removed: remove.filter((id) => RECURRING.test(id)),
+      removed: remove.filter(isRecurring),
     },
     agent,
     isPlan,

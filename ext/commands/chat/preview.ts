@@ -5,6 +5,7 @@ import { type Message, type ToolSpec, transcriptOf } from '../../model/agents/co
 import type { Chip } from '../../model/chat/pieces';
 import type { Thread } from '../../model/chat/thread';
 import { messageOf } from '../../model/errors';
+import { ThreadFile } from '../../store/threads';
 import { previewModel, type Wanted } from '../agents/choose-model';
 import type { Context } from '../command';
 import type { ChatInput } from './input';
@@ -39,16 +40,21 @@ export interface Preview extends ShownRequest {
 const shownMessage = (message: Message): ShownRequest['messages'][number] =>
   message.role === 'tool' ? { role: 'tool', content: message.content, callId: message.callId } : message;
 
-export const coachingOf = ({ coached }: Prepared): string | undefined => coached && [coached.summary, ...coached.tips].join(' ');
+export const coachingOf = ({ coached }: Prepared): string | undefined =>
+  coached && [coached.summary, ...coached.tips].join(' ');
 
 export function showRequest({ choice, coached, window }: Prepared, request: ChatRequest): ShownRequest {
   const { system, messages, tools, chips, removed, tokens, needsSummary } = request;
   const program = choice?.backend.addsOwnPrompt ? choice.backend.name : undefined;
   const notes = [
-    program && `${program} adds a prompt of its own, which cannot be shown here. It takes the conversation as one text.`,
-    choice?.backend.id === 'copilot-lm' && 'VS Code has no system role, so the system prompt goes as the first user message.',
-    needsSummary && 'The history is too long for the window. Sending first has the model summarise the older turns, and the summary replaces them here.',
-    coached?.recalled && `The project has ${coached.recalled.name} already, so nothing will be sent unless you generate anyway.`,
+    program &&
+      `${program} adds a prompt of its own, which cannot be shown here. It takes the conversation as one text.`,
+    choice?.backend.id === 'copilot-lm' &&
+      'VS Code has no system role, so the system prompt goes as the first user message.',
+    needsSummary &&
+      'The history is too long for the window. Sending first has the model summarise the older turns, and the summary replaces them here.',
+    coached?.recalled &&
+      `The project has ${coached.recalled.name} already, so nothing will be sent unless you generate anyway.`,
     ...chips.map(({ label, cut }) => cut && `${label} is cut: ${cut}.`),
   ];
   return {
@@ -82,12 +88,18 @@ function recentModel(context: Context, wanted: Wanted): Promise<ModelChoice> {
     };
     return { ...choice, backend: Object.create(choice.backend, { models: { value: listOnce } }) };
   };
-  if (lastAsked?.key !== key || Date.now() - lastAsked.at > MODEL_FRESH_MS) lastAsked = { key, at: Date.now(), choice: ask() };
+  if (lastAsked?.key !== key || Date.now() - lastAsked.at > MODEL_FRESH_MS)
+    lastAsked = { key, at: Date.now(), choice: ask() };
   return lastAsked.choice;
 }
 
 /** What sending would do. It calls no model and writes nothing. */
-export async function previewChat(context: Context, thread: Thread, input: ChatInput, isExact: boolean): Promise<Preview> {
+export async function previewChat(
+  context: Context,
+  thread: Thread,
+  input: ChatInput,
+  isExact: boolean,
+): Promise<Preview> {
   let backendProblem: string | undefined;
   const choose = (wanted: Wanted): Promise<ModelChoice | undefined> =>
     (isExact ? previewModel : recentModel)(context, wanted).catch((error: unknown) => {
@@ -109,3 +121,7 @@ export async function previewChat(context: Context, thread: Thread, input: ChatI
     isUnsettled: servers.status().some(({ state }) => state === 'starting'),
   };
 }
+
+/** For a page, while the user types. */
+export const previewDraft = (context: Context, input: ChatInput & { thread: string }): Promise<Preview> =>
+  previewChat(context, new ThreadFile(context.store.location, input.thread).thread, input, false);

@@ -61,7 +61,8 @@ export class Recorder {
 
   hear(event: AgentEvent): void {
     if (event.type === 'text') this.stream(event.text);
-    else if (event.type === 'message') this.settle(event.message.role === 'assistant' ? { ...event.message, by: this.by } : event.message);
+    else if (event.type === 'message')
+      this.settle(event.message.role === 'assistant' ? { ...event.message, by: this.by } : event.message);
     else if (event.type === 'retry') this.settle({ role: 'note', content: event.text });
     else if (event.type === 'tool-start') this.context.emit?.({ type: 'progress', text: event.summary });
     else if (event.type === 'notice') this.notices.push(event.text);

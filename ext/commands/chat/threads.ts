@@ -35,7 +35,10 @@ export const threadRef = (): z.ZodMiniString<string> => described(z.string(), 'T
 const isSpoken = ({ role }: Entry): boolean => role === 'user' || role === 'assistant';
 
 function excerptOf(file: ThreadFile, words: string[]): string | undefined {
-  const texts = [file.thread.settings.title, ...[...file.thread.entries.values()].filter(isSpoken).map(({ content }) => content)];
+  const texts = [
+    file.thread.settings.title,
+    ...[...file.thread.entries.values()].filter(isSpoken).map(({ content }) => content),
+  ];
   const plain = texts.map(searchable);
   if (!words.every((word) => plain.some((text) => text.includes(word)))) return undefined;
   const index = plain.findLastIndex((text) => text.includes(words[0] as string));
@@ -62,7 +65,15 @@ export const threads = defineCommand({
       if (words.length > 0 && excerpt === undefined) continue;
       const { title, mode, agent } = file.thread.settings;
       const updated = new Date(file.stats?.mtimeMs ?? 0).toISOString();
-      found.push({ id, title: title || id, mode, agent, messages: file.thread.path().filter(isSpoken).length, updated, excerpt });
+      found.push({
+        id,
+        title: title || id,
+        mode,
+        agent,
+        messages: file.thread.path().filter(isSpoken).length,
+        updated,
+        excerpt,
+      });
     }
     return found;
   },
@@ -79,7 +90,14 @@ export const getThread = defineCommand({
     const { isAnswering, thread } = file;
     const path = thread.path();
     const entries = path.slice(-(limit ?? path.length));
-    return { id: file.id, settings: thread.settings, entries, earlier: path.length - entries.length, ...thread.forks(), isAnswering };
+    return {
+      id: file.id,
+      settings: thread.settings,
+      entries,
+      earlier: path.length - entries.length,
+      ...thread.forks(),
+      isAnswering,
+    };
   },
 });
 
@@ -103,7 +121,8 @@ export const editThread = defineCommand({
 });
 
 export const revertThread = defineCommand({
-  summary: 'Go back to an earlier message of a thread, or forward again. No message is lost, and no file is changed back',
+  summary:
+    'Go back to an earlier message of a thread, or forward again. No message is lost, and no file is changed back',
   effect: 'write',
   input: { id: threadRef(), to: described(z.int(), 'The id of the message to go on from') },
   cli: { positional: ['id'], examples: [] },

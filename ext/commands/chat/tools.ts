@@ -32,7 +32,8 @@ export const tools = defineCommand({
         if (!store.isWatched) await running.started();
         const known = running.status().flatMap((one) => one.tools.map((tool) => tool.name));
         const choices = [...SWITCHABLE_TOOLS, ...known, ...servers.map((one) => one.name)];
-        if (!known.includes(name)) throw new BoardError('not-found', `There is no tool or server "${name}".${didYouMean(name, choices)}`);
+        if (!known.includes(name))
+          throw new BoardError('not-found', `There is no tool or server "${name}".${didYouMean(name, choices)}`);
       }
       await new ToolSwitches(location).set(server ? serverSwitch(name) : name, isOn);
       if (server?.value) void running.stop(server.value);
@@ -43,7 +44,11 @@ export const tools = defineCommand({
       // A page shows "starting" and asks again.
       if (!store.isWatched) await running.started();
       const switches = new ToolSwitches(location);
-      return { builtIn: SWITCHABLE_TOOLS.map((name) => ({ name, isOn: switches.isOn(name) })), servers: running.status(), problem };
+      return {
+        builtIn: SWITCHABLE_TOOLS.map((name) => ({ name, isOn: switches.isOn(name) })),
+        servers: running.status(),
+        problem,
+      };
     });
   },
 });

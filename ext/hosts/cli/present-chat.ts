@@ -1,21 +1,30 @@
-import type { ChatEvent } from '../../commands/chat/events';
-import type { Presenters } from './present';
 import type { ChatResult } from '../../commands/chat/chat';
+import type { ChatEvent } from '../../commands/chat/events';
 import type { Entry } from '../../model/chat/thread';
+import type { Presenters } from './present';
 import { isTerminal, paint, print, safeLine, safeText, table, tell } from './terminal';
 
 function requestText({ messages, tools }: ChatResult): string {
-  const parts = messages.map(({ role, content, calls }) => [role, calls ? `${content}\n${JSON.stringify(calls)}`.trim() : content]);
+  const parts = messages.map(({ role, content, calls }) => [
+    role,
+    calls ? `${content}\n${JSON.stringify(calls)}`.trim() : content,
+  ]);
   if (tools.length > 0) parts.push(['tools', tools.map((tool) => JSON.stringify(tool)).join('\n')]);
   return parts.map(([heading, text = '']) => `${paint('cyan', `--- ${heading} ---`)}\n${safeText(text)}`).join('\n\n');
 }
 
 function contextNote({ context, tokens, window, notes }: ChatResult): string {
-  const rows = context.map(({ id, label, tokens }) => `${String(tokens).padStart(7)}  ${id}${id.endsWith(label) ? '' : `  ${safeLine(label)}`}`);
-  return ['', ' TOKENS  CONTEXT', ...rows, `About ${tokens} tokens of ${window}. No model was called.`, ...notes].join('\n');
+  const rows = context.map(
+    ({ id, label, tokens }) =>
+      `${String(tokens).padStart(7)}  ${id}${id.endsWith(label) ? '' : `  ${safeLine(label)}`}`,
+  );
+  return ['', ' TOKENS  CONTEXT', ...rows, `About ${tokens} tokens of ${window}. No model was called.`, ...notes].join(
+    '\n',
+  );
 }
 
-const entryLine = (entry: Entry): string => (entry.role === 'tool' ? `${entry.summary}: ${entry.outcome}` : entry.content);
+const entryLine = (entry: Entry): string =>
+  entry.role === 'tool' ? `${entry.summary}: ${entry.outcome}` : entry.content;
 
 const onOrOff = (isOn: boolean): string => (isOn ? 'on' : 'off');
 
@@ -40,7 +49,9 @@ export const PRESENTERS: Presenters = {
           ]),
         },
   getThread: ({ entries, later }) => ({
-    data: entries.map((entry) => `${paint('cyan', safeLine(`--- ${entry.id} ${entry.role} ---`))}\n${safeText(entryLine(entry))}`).join('\n\n'),
+    data: entries
+      .map((entry) => `${paint('cyan', safeLine(`--- ${entry.id} ${entry.role} ---`))}\n${safeText(entryLine(entry))}`)
+      .join('\n\n'),
     note: later ? `Later messages are kept. Bring them back with "thread revert" and --to ${later}.` : undefined,
   }),
   editThread: ({ title }) => ({ data: safeLine(title) }),
@@ -50,11 +61,20 @@ export const PRESENTERS: Presenters = {
   tools({ builtIn, servers, problem }) {
     const rows = [
       ...builtIn.map(({ name, isOn }) => [name, onOrOff(isOn), 'built in']),
-      ...servers.flatMap(({ name, state, value, tools }) => [[name, state, value], ...tools.map((tool) => [tool.name, onOrOff(tool.isOn), tool.description])]),
+      ...servers.flatMap(({ name, state, value, tools }) => [
+        [name, state, value],
+        ...tools.map((tool) => [tool.name, onOrOff(tool.isOn), tool.description]),
+      ]),
     ];
-    const columns = ['NAME', 'STATE', 'WHAT'].map((title, at) => ({ title, text: (row: (string | undefined)[]) => row[at] ?? '', shrink: at === 2 ? 1 : 0 }));
+    const columns = ['NAME', 'STATE', 'WHAT'].map((title, at) => ({
+      title,
+      text: (row: (string | undefined)[]) => row[at] ?? '',
+      shrink: at === 2 ? 1 : 0,
+    }));
     const errors = servers.flatMap(({ name, error }) => (error ? `${name}: ${error}` : []));
-    const advice = servers.some(({ state }) => state === 'unapproved') ? 'Approve a server with "agent-board trust".' : '';
+    const advice = servers.some(({ state }) => state === 'unapproved')
+      ? 'Approve a server with "agent-board trust".'
+      : '';
     return { data: table(rows, columns), note: [problem, ...errors, advice].filter(Boolean).join('\n') };
   },
   memories: (memories) =>
@@ -92,6 +112,7 @@ export function showChatEvent({ line }: ChatEvent, json: boolean): void {
   if (entry.role === 'assistant') {
     if (entry.content && !wasStreamed && !json) print(safeText(entry.content));
   } else if (entry.role === 'summary') tell('The older turns were summarised to fit the window.');
-  else if (entry.role === 'tool') tell(entry.outcome === 'done' ? entryLine(entry) : `${entryLine(entry)}. ${entry.content.slice(0, 300)}`);
+  else if (entry.role === 'tool')
+    tell(entry.outcome === 'done' ? entryLine(entry) : `${entryLine(entry)}. ${entry.content.slice(0, 300)}`);
   else if (entry.role === 'note' || entry.isAutomatic) tell(entry.content);
 }

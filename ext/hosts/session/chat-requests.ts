@@ -1,14 +1,9 @@
-import * as z from 'zod/mini';
-import { applyCode, type CodeChange } from '../../commands/chat/apply-code';
-import { stopAnswer } from '../../commands/chat/chat';
-import { completeMention } from '../../commands/chat/complete';
-import { CHAT_FIELDS, type ChatInput } from '../../commands/chat/input';
-import { previewChat } from '../../commands/chat/preview';
-import { Workspace } from '../../ai/workspace';
+import type { CodeChange } from '../../commands/chat/apply-code';
+import type { ChatInput } from '../../commands/chat/input';
 import type { Source } from '../../model/chat/pieces';
+import type { Mode } from '../../model/chat/thread';
 import { BoardError } from '../../model/errors';
 import { MCP_FILE } from '../../model/layout';
-import { ThreadFile } from '../../store/threads';
 import type { UnsavedEditors } from '../../store/transaction';
 import type { Host } from './host-requests';
 import type { OpenBoard } from './open-board';
@@ -22,6 +17,7 @@ export type ChatRequest =
   | { type: 'insertCode'; code: string }
   | { type: 'activeSource' }
   | { type: 'openSource'; path: string; line?: number }
+  | { type: 'toolStatus' }
   | { type: 'openMcpFile' };
 
 /** What an editor can do for the chat. */
@@ -37,23 +33,28 @@ export interface ChatIntent {
   text?: string;
   attach?: Source[];
   coach?: boolean;
+  mode?: Mode;
 }
 
 type Handlers = {
-  [Type in ChatRequest['type']]: (request: ChatRequest & { type: Type }, board: OpenBoard, host: Host) => Promise<unknown>;
+  [Type in ChatRequest['type']]: (
+    request: ChatRequest & { type: Type },
+    board: OpenBoard,
+    host: Host,
+  ) => Promise<unknown>;
 };
 
 export const CHAT_REQUESTS: Handlers = {
-  previewChat: ({ input }, { context, store }) =>
-    previewChat(context, new ThreadFile(store.location, input.thread).thread, z.object(CHAT_FIELDS).parse(input), false),
+  previewChat: async ({ input }, { context }) => (await import('../../commands/chat/preview')).previewDraft(context, input),
 
   async stopAnswer({ thread }) {
-    if (!stopAnswer(thread)) throw new BoardError('locked', 'Another window or a terminal is answering in this thread. Stop it there.');
+    if (!(await import('../../commands/chat/chat')).stopAnswer(thread))
+      throw new BoardError('locked', 'Another window or a terminal is answering in this thread. Stop it there.');
   },
 
-  completeMention: ({ sigil, query }, { store }) => completeMention(store, sigil, String(query)),
+  completeMention: async ({ sigil, query }, { store }) => (await import('../../commands/chat/complete')).completeMention(store, sigil, String(query)),
 
-  applyCode: ({ change }, { store }, host) => applyCode(store.location.projectRoot, change, host.editors),
+  applyCode: async ({ change }, { store }, host) => (await import('../../commands/chat/apply-code')).applyCode(store.location.projectRoot, change, host.editors),
 
   insertCode: async ({ code }, _, host) => host.insertCode?.(String(code)),
 
@@ -61,11 +62,18 @@ export const CHAT_REQUESTS: Handlers = {
 
   /** Only in an editor: a browser's host would hand the file to whatever program runs its kind. */
   async openSource({ path, line }, { store }, host) {
-    if (host.editors) await host.openFile(new Workspace(store.location.projectRoot).locate(String(path)).file, Number(line) || 1);
+const { Workspace } = await import('../../ai/workspace');
+    if (host.editors)
+      await host.openFile(new Workspace(store.location.projectRoot).locate(String(path)).file, Number(line) || 1);
   },
 
+  /** A page asks every second, which as a command would look at git each time. */
+  toolStatus: async (_, { context }) => (await import('../../commands/chat/tools')).tools.run({}, context),
+
   async openMcpFile(_, { store }, host) {
-    await store.change((transaction) => transaction.exists(MCP_FILE) || transaction.write(MCP_FILE, '{\n  "mcpServers": {}\n}\n'));
+    await store.change(
+      (transaction) => transaction.exists(MCP_FILE) || transaction.write(MCP_FILE, '{\n  "mcpServers": {}\n}\n'),
+    );
     if (!store.readFile(MCP_FILE)?.error) await host.openFile(store.location.absolute(MCP_FILE), 2);
   },
 };

@@ -8,7 +8,9 @@ import { unsavedEditors } from './editors';
 
 /** With the focus in the board's tab no editor is active, but one may be beside it. */
 export const editorInUse = (): vscode.TextEditor | undefined =>
-  [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find((editor) => editor?.viewColumn !== undefined);
+  [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find(
+    (editor) => editor?.viewColumn !== undefined,
+  );
 
 export function sourceOfFile(root: string, { fsPath }: vscode.Uri): Source {
   const file = realPath(fsPath);
@@ -33,7 +35,8 @@ export const chatHost: ChatHost = {
   async insertCode(code) {
     const editor = editorInUse();
     if (!editor) throw new BoardError('not-found', 'Open a file and put the cursor where the code should go.');
-    if (!(await editor.edit((edit) => edit.replace(editor.selection, code)))) throw new BoardError('io', 'That file cannot be edited.');
+    if (!(await editor.edit((edit) => edit.replace(editor.selection, code))))
+      throw new BoardError('io', 'That file cannot be edited.');
     await vscode.window.showTextDocument(editor.document, editor.viewColumn);
   },
 

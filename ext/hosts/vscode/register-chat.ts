@@ -18,7 +18,8 @@ function sourcesFor(palette: Palette, [clicked, chosen]: Clicked): Source[] {
   const root = palette.current.board.store.location.projectRoot;
   if (Array.isArray(chosen) && chosen.length > 0) return chosen.map((uri: vscode.Uri) => sourceOfFile(root, uri));
   const editor = editorInUse();
-  if (clicked instanceof vscode.Uri && clicked.toString() !== editor?.document.uri.toString()) return [sourceOfFile(root, clicked)];
+  if (clicked instanceof vscode.Uri && clicked.toString() !== editor?.document.uri.toString())
+    return [sourceOfFile(root, clicked)];
   if (!editor) throw new BoardError('not-found', 'Open a file, or select some code, first.');
   return [sourceOfEditor(root, editor)];
 }
@@ -30,14 +31,19 @@ function problemsIn(palette: Palette, [source]: Source[]): string {
   const [from, to] = source?.lines ?? [1, editor.document.lineCount];
   const lines = vscode.languages
     .getDiagnostics(editor.document.uri)
-    .filter(({ severity, range }) => severity <= vscode.DiagnosticSeverity.Warning && range.end.line + 1 >= from && range.start.line < to)
+    .filter(
+      ({ severity, range }) =>
+        severity <= vscode.DiagnosticSeverity.Warning && range.end.line + 1 >= from && range.start.line < to,
+    )
     .slice(0, MOST_PROBLEMS)
     .map(({ range, message }) => `Line ${range.start.line + 1}: ${message}`);
   return lines.length > 0 ? `\n\nThe editor reports:\n${fenced(lines.join('\n'))}` : '';
 }
 
 async function createTask(palette: Palette, sources: Source[]): Promise<void> {
-  const value = /\b(?:TODO|FIXME)\b[:\s]*(.*?)\s*(?:\*\/|-->)?$/m.exec(sources[0]?.lines ? (sources[0].text ?? '') : '')?.[1];
+  const value = /\b(?:TODO|FIXME)\b[:\s]*(.*?)\s*(?:\*\/|-->)?$/m.exec(
+    sources[0]?.lines ? (sources[0].text ?? '') : '',
+  )?.[1];
   const title = await vscode.window.showInputBox({ title: 'New task', prompt: 'What is to be done here?', value });
   if (!title?.trim()) return;
   // A task is committed, so a secret file's lines stay out of it.

@@ -10,7 +10,10 @@ export const userText = (typed: string, pieces: readonly Piece[] = []): string =
 export function sinceSummary(path: readonly Entry[]): { summary?: string; entries: Entry[] } {
   const last = path.findLast((entry) => entry.role === 'summary');
   const from = last?.role === 'summary' ? (last.keepsFrom ?? last.id) : 0;
-  return { summary: last?.content, entries: path.filter(({ id, role }) => id >= from && role !== 'summary' && role !== 'note') };
+  return {
+    summary: last?.content,
+    entries: path.filter(({ id, role }) => id >= from && role !== 'summary' && role !== 'note'),
+  };
 }
 
 /** Adds a message. Some models refuse two in a row from one side, as after a turn that failed. */
@@ -26,7 +29,14 @@ export function messagesOf(entries: readonly Entry[]): Message[] {
   let open: ToolCall[] = [];
   const closeCalls = (): void => {
     for (const { id, name } of open.splice(0))
-      messages.push({ role: 'tool', callId: id, name, content: 'Interrupted: no result is known.', outcome: 'failed', summary: name });
+      messages.push({
+        role: 'tool',
+        callId: id,
+        name,
+        content: 'Interrupted: no result is known.',
+        outcome: 'failed',
+        summary: name,
+      });
   };
   for (const entry of entries) {
     if (entry.role === 'tool') {
@@ -37,9 +47,14 @@ export function messagesOf(entries: readonly Entry[]): Message[] {
       continue;
     }
     closeCalls();
-    if (entry.role === 'user') appendMessage(messages, { role: 'user', content: userText(entry.content, entry.pieces) });
+    if (entry.role === 'user')
+      appendMessage(messages, { role: 'user', content: userText(entry.content, entry.pieces) });
     else if (entry.role === 'assistant' && (entry.content || entry.calls)) {
-      appendMessage(messages, { role: 'assistant', content: entry.content, ...(entry.calls && { calls: entry.calls }) });
+      appendMessage(messages, {
+        role: 'assistant',
+        content: entry.content,
+        ...(entry.calls && { calls: entry.calls }),
+      });
       open = [...(entry.calls ?? [])];
     }
   }

@@ -27,6 +27,9 @@ export interface Chip extends Piece {
   isPinned?: boolean;
 }
 
+/** A piece that comes back with every message, so that removing it lasts for the thread. */
+export const isRecurring = (id: string): boolean => /^(system|stack|sprint|plan|tools|history|summary|memory|route)\b/.test(id);
+
 export const sourceLabel = ({ name, lines }: Source): string =>
   lines ? `${name}:${[...new Set(lines)].join('-')}` : name;
 
@@ -48,7 +51,10 @@ function cutTo(piece: Piece, tokens: number): Piece {
   const lineEnd = kept.lastIndexOf('\n');
   kept = lineEnd > kept.length / 2 ? kept.slice(0, lineEnd) : kept.replace(/[\ud800-\udbff]$/, '');
   const cut = `only its first ${Math.max(1, Math.floor((100 * kept.length) / text.length))}% fits the model's window`;
-  const open = (kept.match(/^`{3,}/gm) ?? []).reduce((fence, next) => (!fence ? next : next === fence ? '' : fence), '');
+  const open = (kept.match(/^`{3,}/gm) ?? []).reduce(
+    (fence, next) => (!fence ? next : next === fence ? '' : fence),
+    '',
+  );
   return { ...piece, cut, text: `${kept}\n${open && `${open}\n`}[Cut here: ${cut}.]` };
 }
 

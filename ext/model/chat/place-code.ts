@@ -12,8 +12,14 @@ function matchingLines(lines: string[], code: string[]): [from: number, end: num
   const [first = '', ...rest] = code.filter((line) => line.trim());
   const closes = (line: string): boolean => /^\s*([}\])]|end\b)/.test(line);
   const isInside = (line: string, depth: number): boolean =>
-    !line.trim() || indentOf(line).length > depth || (indentOf(line).length === depth && (closes(line) || line.trim() === '{'));
-  const head = (line: string): string => line.trim().replace(/[(=].*/, '').trimEnd();
+    !line.trim() ||
+    indentOf(line).length > depth ||
+    (indentOf(line).length === depth && (closes(line) || line.trim() === '{'));
+  const head = (line: string): string =>
+    line
+      .trim()
+      .replace(/[(=].*/, '')
+      .trimEnd();
   if (!head(first) || !rest.every((line) => isInside(line, indentOf(first).length))) return undefined;
   const [from, other] = lines.flatMap((line, index) => (head(line) === head(first) ? index : []));
   if (from === undefined || other !== undefined) return undefined;
@@ -42,5 +48,10 @@ export function placeCode(original: string, code: string, place: Place, asked?: 
   const range = place === 'match' ? (matchingLines(lines, block) ?? (asked && [asked[0] - 1, asked[1]])) : undefined;
   const [from = 0, end = lines.length] = range ?? [];
   const indent = range && indentOf(block[0] ?? '') === '' ? indentOf(lines[from] ?? '') : '';
-  return bom + [...lines.slice(0, from), ...block.map((line) => (line.trim() ? indent + line : line)), ...lines.slice(end)].join('');
+  return (
+    bom +
+    [...lines.slice(0, from), ...block.map((line) => (line.trim() ? indent + line : line)), ...lines.slice(end)].join(
+      '',
+    )
+  );
 }

@@ -19,12 +19,29 @@ export interface ThreadSettings {
   removed: string[];
 }
 
-export const NEW_THREAD: ThreadSettings = { title: '', mode: 'vibe', agent: '', backend: '', model: '', coach: false, pinned: [], removed: [] };
+export const NEW_THREAD: ThreadSettings = {
+  title: '',
+  mode: 'vibe',
+  agent: '',
+  backend: '',
+  model: '',
+  coach: false,
+  pinned: [],
+  removed: [],
+};
 
 export type Said =
-  /** `content` is what was typed, and `pieces` went with it. The coach writes an automatic one. */
-  | { role: 'user'; content: string; pieces?: Piece[]; isAutomatic?: true }
-  | { role: 'assistant'; content: string; calls?: ToolCall[]; by?: string; isPartial?: true; isRecalled?: true; proposal?: Proposal }
+  /** `content` is what was typed, `pieces` went with it and `removed` did not. The coach writes an automatic one. */
+  | { role: 'user'; content: string; pieces?: Piece[]; removed?: string[]; isAutomatic?: true }
+  | {
+      role: 'assistant';
+      content: string;
+      calls?: ToolCall[];
+      by?: string;
+      isPartial?: true;
+      isRecalled?: true;
+      proposal?: Proposal;
+    }
   | ToolMessage
   /** It stands in for the entries before `keepsFrom`, or for all before itself. */
   | { role: 'summary'; content: string; keepsFrom?: number }
@@ -35,7 +52,8 @@ export type Said =
 export type Entry = Said & { id: number; parent: number };
 
 /** One line of a thread's file. An entry with a known id replaces that one. */
-export type ThreadLine = { settings: Partial<ThreadSettings> } | { entry: Entry } | { id: number; more: string } | { head: number };
+export type ThreadLine =
+  { settings: Partial<ThreadSettings> } | { entry: Entry } | { id: number; more: string } | { head: number };
 
 /** Another way that the conversation went, by its last entry. */
 export interface Versions {
@@ -98,7 +116,8 @@ export class Thread {
     const versions: Record<number, Versions> = {};
     for (const { id, parent } of this.path()) {
       const siblings = children.get(parent) ?? [];
-      if (siblings.length > 1) versions[id] = { ends: siblings.map((other) => ends.get(other) as number), shown: siblings.indexOf(id) };
+      if (siblings.length > 1)
+        versions[id] = { ends: siblings.map((other) => ends.get(other) as number), shown: siblings.indexOf(id) };
     }
     return { versions, later: children.has(this.head) ? ends.get(this.head) : undefined };
   }
