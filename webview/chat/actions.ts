@@ -7,7 +7,18 @@ import { BoardError, messageOf } from '../../ext/model/errors';
 import { askHost, call } from '../host';
 import { attempt, showToast } from '../state/actions';
 import { focusSoon } from '../ui/element';
-import { chat, type Draft, EMPTY_DRAFT, emptyThread, isBusy, isSaved, running, setChat, setDraft, withLine } from './state';
+import {
+  chat,
+  type Draft,
+  EMPTY_DRAFT,
+  emptyThread,
+  isBusy,
+  isSaved,
+  running,
+  setChat,
+  setDraft,
+  withLine,
+} from './state';
 
 /** How many entries are read and rendered at a time. */
 export const PAGE = 30;
@@ -66,15 +77,30 @@ export function changeSettings(update: Partial<Omit<ThreadSettings, 'mode'>>): v
 
 export function inputFor({ text, attach, removed, replaces }: Draft): ChatInput & { thread: string } {
   const { mode, agent, backend, model, coach, pinned, removed: forThread } = chat.thread.settings;
-  return { message: text, thread: chat.thread.id, mode, agent, backend, model, coach, attach, pin: pinned, remove: [...forThread, ...removed], replaces };
+  return {
+    message: text,
+    thread: chat.thread.id,
+    mode,
+    agent,
+    backend,
+    model,
+    coach,
+    attach,
+    pin: pinned,
+    remove: [...forThread, ...removed],
+    replaces,
+  };
 }
 
 /** Runs a long command in the shown thread. Gives its failure, if it has one. */
-async function work(start: (live: { signal: AbortSignal; onEvent(event: LiveEvent): void }) => Promise<unknown>): Promise<{ error?: string } | undefined> {
+async function work(
+  start: (live: { signal: AbortSignal; onEvent(event: LiveEvent): void }) => Promise<unknown>,
+): Promise<{ error?: string } | undefined> {
   const { id } = chat.thread;
   const run: { stop: AbortController; progress?: string } = { stop: new AbortController() };
   const onEvent = (event: LiveEvent): void => {
-    run.progress = event.type === 'progress' ? event.text + (event.total ? ` ${event.done}/${event.total}` : '') : undefined;
+    run.progress =
+      event.type === 'progress' ? event.text + (event.total ? ` ${event.done}/${event.total}` : '') : undefined;
     if (chat.thread.id === id) setChat(event.type === 'chat' ? { thread: withLine(chat.thread, event.line) } : {});
   };
   running.set(id, run);
@@ -91,12 +117,14 @@ async function work(start: (live: { signal: AbortSignal; onEvent(event: LiveEven
 
 export async function remember(text: string, kind?: string): Promise<boolean> {
   const memory = await attempt(call('remember', { text, kind }));
-  if (memory) showToast({ text: 'Remembered', action: { label: 'Undo', run: () => attempt(call('forget', { id: memory.id })) } });
+  if (memory)
+    showToast({ text: 'Remembered', action: { label: 'Undo', run: () => attempt(call('forget', { id: memory.id })) } });
   return memory !== undefined;
 }
 
 export async function forget(id: string): Promise<void> {
-  if (await attempt(call('forget', { id }))) showToast({ text: 'Forgotten', action: { label: 'Undo', run: () => attempt(call('undo', {})) } });
+  if (await attempt(call('forget', { id })))
+    showToast({ text: 'Forgotten', action: { label: 'Undo', run: () => attempt(call('undo', {})) } });
 }
 
 export async function send(): Promise<void> {
@@ -121,11 +149,17 @@ type Question = Entry & { role: 'user' };
 /** What the text itself does not attach, so that taking a mention out of it takes the file out too. */
 function attachedTo({ pieces = [], content }: Question): Source[] {
   const mentioned = findMentions(content).map(({ name }) => name.toLowerCase());
-  const isMentioned = ({ kind, name }: Source): boolean => kind !== 'selection' && mentioned.some((typed) => `/${name.toLowerCase()}`.endsWith(`/${typed}`));
+  const isMentioned = ({ kind, name }: Source): boolean =>
+    kind !== 'selection' && mentioned.some((typed) => `/${name.toLowerCase()}`.endsWith(`/${typed}`));
   return pieces.flatMap(({ source }) => (source && !isMentioned(source) ? source : []));
 }
 
-const draftOf = (question: Question): Draft => ({ text: question.content, attach: attachedTo(question), removed: question.removed ?? [], replaces: question.id });
+const draftOf = (question: Question): Draft => ({
+  text: question.content,
+  attach: attachedTo(question),
+  removed: question.removed ?? [],
+  replaces: question.id,
+});
 
 export function edit(question: Question): void {
   setDraft(draftOf(question));
@@ -135,7 +169,9 @@ export function edit(question: Question): void {
 /** Asks again what led to an entry. The earlier answer stays as another version. */
 export async function retry({ id }: Entry, generateAnyway = false): Promise<void> {
   const find = (): Question | undefined =>
-    chat.thread.entries.findLast((entry): entry is Question => entry.role === 'user' && !entry.isAutomatic && entry.id <= id);
+    chat.thread.entries.findLast(
+      (entry): entry is Question => entry.role === 'user' && !entry.isAutomatic && entry.id <= id,
+    );
   if (!find()) await loadThread(chat.thread.id, chat.thread.entries.length + chat.thread.earlier);
   const question = find();
   if (question) await work((live) => call('chat', { ...inputFor(draftOf(question)), generateAnyway }, live));

@@ -51,7 +51,12 @@ export class ChatScreen extends ChatElement {
     const { panel, thread } = chat;
     const { mode, title } = thread.settings;
     const panelButton = (name: Panel): TemplateResult =>
-      iconButton(PANELS[name][0], PANELS[name][1], () => setChat({ panel: panel === name ? undefined : name, panelText: {} }), { pressed: panel === name });
+      iconButton(
+        PANELS[name][0],
+        PANELS[name][1],
+        () => setChat({ panel: panel === name ? undefined : name, panelText: {} }),
+        { pressed: panel === name },
+      );
     return html`<header class="chat-head">
         ${
           panel

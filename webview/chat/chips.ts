@@ -13,16 +13,38 @@ import { copy } from './code-block';
 import { chat, isBusy, setChat, setDraft } from './state';
 
 export const KIND_ICONS: Record<string, string> = {
-  system: 'settings', stack: 'layers', tools: 'tools', history: 'history', summary: 'fold', memory: 'bookmark', sprint: 'milestone', plan: 'type-hierarchy',
-  task: 'issues', file: 'file', folder: 'folder', selection: 'selection', snippet: 'code', coaching: 'mortar-board', route: 'arrow-swap', diagnostics: 'warning', terminal: 'terminal', agent: 'hubot',
+  system: 'settings',
+  stack: 'layers',
+  tools: 'tools',
+  history: 'history',
+  summary: 'fold',
+  memory: 'bookmark',
+  sprint: 'milestone',
+  plan: 'type-hierarchy',
+  task: 'issues',
+  file: 'file',
+  folder: 'folder',
+  selection: 'selection',
+  snippet: 'code',
+  coaching: 'mortar-board',
+  route: 'arrow-swap',
+  diagnostics: 'warning',
+  terminal: 'terminal',
+  agent: 'hubot',
 };
 
-const short = (tokens: number): string => (tokens < 1000 ? String(tokens) : `${Number((tokens / 1000).toFixed(tokens < 10_000 ? 1 : 0))}k`);
+const short = (tokens: number): string =>
+  tokens < 1000 ? String(tokens) : `${Number((tokens / 1000).toFixed(tokens < 10_000 ? 1 : 0))}k`;
 
 const shortLabel = ({ kind, label }: Pick<Piece, 'kind' | 'label'>): string =>
-  kind === 'history' ? 'History' : ['file', 'selection', 'snippet'].includes(kind) ? label.slice(label.lastIndexOf('/') + 1) : label;
+  kind === 'history'
+    ? 'History'
+    : ['file', 'selection', 'snippet'].includes(kind)
+      ? label.slice(label.lastIndexOf('/') + 1)
+      : label;
 
-const showDialog = (title: string, content: TemplateResult): void => setView({ dialog: { kind: 'own', title, content: () => content } });
+const showDialog = (title: string, content: TemplateResult): void =>
+  setView({ dialog: { kind: 'own', title, content: () => content } });
 
 const closing = (work: () => unknown) => (): void => {
   closeDialog();
@@ -32,15 +54,37 @@ const closing = (work: () => unknown) => (): void => {
 function openPiece({ kind, label, text, path, source, cut }: Piece): void {
   const isOnBoard = ['task', 'memory', 'sprint', 'plan'].includes(kind);
   const canOpen = path && kind !== 'folder' && (isOnBoard || surface !== 'browser');
-  const open = (file: string): unknown => (isOnBoard ? openFile(file) : attempt(askHost({ type: 'openSource', path: file, line: source?.lines?.[0] })));
+  const open = (file: string): unknown =>
+    isOnBoard ? openFile(file) : attempt(askHost({ type: 'openSource', path: file, line: source?.lines?.[0] }));
   showDialog(
     label,
     html`${cut ? notice('warning', `This is cut: ${cut}.`) : nothing}
       ${text ? html`<pre class="sent" tabindex="0">${text}</pre>` : html`<p>This step adds no text.</p>`}
       <div class="actions">
-        ${canOpen ? button('Open the file', closing(() => open(path))) : nothing}
-        ${kind === 'tools' ? button('Turn tools on and off', closing(() => setChat({ panel: 'tools' }))) : nothing}
-        ${source?.kind === 'memory' ? button('Forget', closing(() => forget(source.name))) : nothing}
+        ${
+          canOpen
+            ? button(
+                'Open the file',
+                closing(() => open(path)),
+              )
+            : nothing
+        }
+        ${
+          kind === 'tools'
+            ? button(
+                'Turn tools on and off',
+                closing(() => setChat({ panel: 'tools' })),
+              )
+            : nothing
+        }
+        ${
+          source?.kind === 'memory'
+            ? button(
+                'Forget',
+                closing(() => forget(source.name)),
+              )
+            : nothing
+        }
       </div>`,
   );
 }
@@ -49,15 +93,18 @@ const face = (piece: Piece, tokens: number): TemplateResult =>
   html`<button type="button" class="face" title="${piece.label}: about ${tokens} tokens" @click=${() => openPiece(piece)}>
     ${icon(KIND_ICONS[piece.kind] ?? 'note')}<span>${shortLabel(piece)}</span>${piece.cut ? html`<strong>cut</strong>` : nothing}<small>${short(tokens)}</small></button>`;
 
-export const sentChip = (piece: Piece): TemplateResult => html`<li class="context-chip">${face(piece, estimateTokens(piece.text))}</li>`;
+export const sentChip = (piece: Piece): TemplateResult =>
+  html`<li class="context-chip">${face(piece, estimateTokens(piece.text))}</li>`;
 
 export function remove(id: string): void {
   const { pinned, removed } = chat.thread.settings;
   const attach = chat.draft.attach.filter((source) => sourceId(source) !== id);
-  if (pinned.some((source) => sourceId(source) === id)) changeSettings({ pinned: pinned.filter((source) => sourceId(source) !== id) });
+  if (pinned.some((source) => sourceId(source) === id))
+    changeSettings({ pinned: pinned.filter((source) => sourceId(source) !== id) });
   if (isRecurring(id)) changeSettings({ removed: [...removed, id] });
   else setDraft({ attach, removed: [...chat.draft.removed, id] });
-  if (chat.preview) setChat({ preview: { ...chat.preview, context: chat.preview.context.filter((chip) => chip.id !== id) } });
+  if (chat.preview)
+    setChat({ preview: { ...chat.preview, context: chat.preview.context.filter((chip) => chip.id !== id) } });
 }
 
 function restore({ id, kind }: Preview['removed'][number]): void {

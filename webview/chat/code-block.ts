@@ -46,7 +46,8 @@ export class ApplyCode extends PlainElement {
     const set = (update: Partial<CodeChange>): void => {
       this.change = { ...change, ...update };
     };
-    if (change.path) this.result.follow(JSON.stringify([change, this.tries]), () => askHost({ type: 'applyCode', change }));
+    if (change.path)
+      this.result.follow(JSON.stringify([change, this.tries]), () => askHost({ type: 'applyCode', change }));
     const { value, error } = change.path ? this.result : {};
     return html`<div class="form">
         <label>File <input type="text" placeholder="src/app.ts" .value=${change.path} @input=${(event: Event) => set({ path: valueOfEvent(event).trim(), lines: undefined })}></label>
@@ -62,15 +63,20 @@ export class ApplyCode extends PlainElement {
 async function offerToApply(code: string, named: string | undefined, entryId: number): Promise<void> {
   const asked = chat.thread.entries
     .flatMap((entry) => (entry.role === 'user' && entry.id < entryId ? (entry.pieces ?? []).toReversed() : []))
-    .findLast(({ source }) => (source?.kind === 'file' || source?.kind === 'selection') && (!named || source.name === named))?.source;
+    .findLast(
+      ({ source }) => (source?.kind === 'file' || source?.kind === 'selection') && (!named || source.name === named),
+    )?.source;
   const source = asked ?? (named ? undefined : await attempt(askHost<Source | undefined>({ type: 'activeSource' })));
   const change: CodeChange = { path: named ?? source?.name ?? '', code, place: 'match', lines: source?.lines };
-  setView({ dialog: { kind: 'own', title: 'Apply code', content: () => html`<ab-apply .change=${change}></ab-apply>` } });
+  setView({
+    dialog: { kind: 'own', title: 'Apply code', content: () => html`<ab-apply .change=${change}></ab-apply>` },
+  });
 }
 
 export function codeFrame(block: unknown, { value, lang, meta }: Code, entryId: number): TemplateResult {
   const info = `${lang ?? ''} ${meta ?? ''}`.slice(0, 300);
-  const path = /(?:^|[\s:="])([^\s:="]+\.[a-z]\w*)(?=[\s":]|$)/i.exec(info)?.[1] ?? /^\+\+\+ (?:b\/)?(\S+)/m.exec(value)?.[1];
+  const path =
+    /(?:^|[\s:="])([^\s:="]+\.[a-z]\w*)(?=[\s":]|$)/i.exec(info)?.[1] ?? /^\+\+\+ (?:b\/)?(\S+)/m.exec(value)?.[1];
   return html`<div class="code-block">
     <div class="code-head">
       <span class="muted" title=${path ?? nothing}>${path ?? lang}</span>

@@ -50,7 +50,13 @@ export class Composer extends ChatElement {
 
   protected override willUpdate(): void {
     const { draft, thread } = chat;
-    const inputs = [draft, thread.settings, isBusy(), view.recordsVersion, thread.settings.mode === 'agile' && cards.all];
+    const inputs = [
+      draft,
+      thread.settings,
+      isBusy(),
+      view.recordsVersion,
+      thread.settings.mode === 'agile' && cards.all,
+    ];
     if (inputs.some((input, at) => input !== this.previewed[at])) this.preview(chat.preview ? PAUSE_MS : 0);
     this.previewed = inputs;
     this.agents.follow(view.recordsVersion, () => call('agents', {}));
@@ -78,7 +84,12 @@ export class Composer extends ChatElement {
     const mention = this.mention();
     this.closeCompletions();
     if (!mention) return;
-    this.box.setRangeText(`${mentionOf(kind === 'agent' ? '@' : mention.sigil, name)} `, mention.start, this.box.selectionStart, 'end');
+    this.box.setRangeText(
+      `${mentionOf(kind === 'agent' ? '@' : mention.sigil, name)} `,
+      mention.start,
+      this.box.selectionStart,
+      'end',
+    );
     setDraft({ text: this.box.value });
   }
 
@@ -87,10 +98,12 @@ export class Composer extends ChatElement {
     const [completion, step] = [completions[chosen], { ArrowDown: 1, ArrowUp: -1 }[event.key]];
     const isSubmit = isEnter(event) && !event.shiftKey;
     // `#123` is text, so Enter sends it as it is. So it does a name that is complete.
-    const isAsTyped = (): boolean => /^\d+$/.test(this.mention()?.query ?? '') || completion?.name === this.mention()?.query;
+    const isAsTyped = (): boolean =>
+      /^\d+$/.test(this.mention()?.query ?? '') || completion?.name === this.mention()?.query;
     if (event.isComposing) return;
     if (completion && step) this.chosen = (chosen + step + completions.length) % completions.length;
-    else if (completion && (event.key === 'Tab' || (isSubmit && (chosen > 0 || !isAsTyped())))) this.complete(completion);
+    else if (completion && (event.key === 'Tab' || (isSubmit && (chosen > 0 || !isAsTyped()))))
+      this.complete(completion);
     else if (event.key === 'Escape' && completion) this.closeCompletions();
     else if (event.key === 'Escape' && chat.draft.replaces) setChat({ draft: EMPTY_DRAFT });
     else if (isSubmit) {
@@ -121,16 +134,34 @@ export class Composer extends ChatElement {
     const obstacles = this.completions.length > 0 ? [] : (preview?.obstacles ?? []);
     const isRepeat = obstacles.some(({ message }) => error?.includes(message));
     return html`<div class="composer-notices" role="status">
-      ${draft.replaces ? notice('edit', 'Editing an earlier message.', linkButton('Cancel', () => setChat({ draft: EMPTY_DRAFT }))) : nothing}
+      ${
+        draft.replaces
+          ? notice(
+              'edit',
+              'Editing an earlier message.',
+              linkButton('Cancel', () => setChat({ draft: EMPTY_DRAFT })),
+            )
+          : nothing
+      }
       ${obstacles.map(({ id, message }) => notice(isRepeat ? 'error' : 'warning', message, id ? linkButton(id.startsWith('mention:') ? 'Keep as text' : 'Remove', () => remove(id)) : nothing))}
-      ${error && !isRepeat ? notice('error', error) : preview?.backendProblem ? notice('warning', preview.backendProblem.split('\n')[0], linkButton('Set up a model', () => showScreen('agents'))) : nothing}
+      ${
+        error && !isRepeat
+          ? notice('error', error)
+          : preview?.backendProblem
+            ? notice(
+                'warning',
+                preview.backendProblem.split('\n')[0],
+                linkButton('Set up a model', () => showScreen('agents')),
+              )
+            : nothing
+      }
       ${preview?.coaching ? notice('mortar-board', preview.coaching) : nothing}
     </div>`;
   }
 
   protected override render(): TemplateResult {
     const { agent, backend, model, coach } = chat.thread.settings;
-    const agents = (this.agents.value?.agents ?? []).map(({ id, name }): Choice => [id, name]);
+    const agents = (this.agents.value ?? []).map(({ id, name }): Choice => [id, name]);
     const isOpen = this.completions.length > 0;
     return html`<div class="composer">
       ${this.notices()}${contextChips()}

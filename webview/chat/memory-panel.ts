@@ -21,7 +21,7 @@ const row = ({ id, path, kind, text, tags, problems }: Memory): TemplateResult =
   html`<li>
     <p class="clamped">${text}</p>
     ${problems.map(({ severity, line, message }) => notice(severity, `Line ${line}: ${message}`))}
-    <div class="line"><small>${[titleCase(kind), ...tags].join(' · ')}</small>${iconButton('go-to-file', 'Open the file', () => openFile(path))}${iconButton('trash', 'Forget', () => forget(id))}</div>
+    <div class="row-line"><small>${[titleCase(kind), ...tags].join(' · ')}</small>${iconButton('go-to-file', 'Open the file', () => openFile(path))}${iconButton('trash', 'Forget', () => forget(id))}</div>
   </li>`;
 
 @customElement('ab-memory')
@@ -42,7 +42,7 @@ export class MemoryPanel extends LiveElement {
     this.memories.follow(`${view.recordsVersion} ${search}`, () => call('memories', { text: search }));
     const { value, error } = this.memories;
     return html`<textarea aria-label="What to remember" placeholder="A fact for later chats, runs and teammates" .value=${live(memory)} @input=${(event: Event) => this.set({ memory: valueOfEvent(event) })}></textarea>
-      <div class="line">${select('Kind', KINDS, kind, (picked) => this.set({ kind: picked }))}${button('Remember', () => this.add(), 'primary')}</div>
+      <div class="row-line">${select('Kind', KINDS, kind, (picked) => this.set({ kind: picked }))}${button('Remember', () => this.add(), 'primary')}</div>
       <input type="search" aria-label="Search memories" placeholder="Search memories" .value=${live(search)} @input=${(event: Event) => this.set({ search: valueOfEvent(event) })}>
       ${error ? notice('error', error) : nothing}
       ${value?.length === 0 ? html`<p class="muted">${search ? 'No memory has those words.' : 'Nothing yet. Each memory is a file that the team shares by git, and is sent only where its words match.'}</p>` : nothing}

@@ -75,7 +75,8 @@ export function setChat(update: Partial<ChatState> = {}): void {
   saving = window.setTimeout(save, update.draft.text ? 400 : 0);
 }
 
-export const setDraft = (update: Partial<Draft>): void => setChat({ draft: { ...chat.draft, ...update }, error: undefined });
+export const setDraft = (update: Partial<Draft>): void =>
+  setChat({ draft: { ...chat.draft, ...update }, error: undefined });
 
 export class ChatElement extends LiveElement {
   override connectedCallback(): void {
@@ -94,7 +95,12 @@ export function withLine(thread: ThreadView, line: ThreadLine): ThreadView {
   const { entries, settings } = thread;
   if ('settings' in line) return { ...thread, settings: { ...settings, ...line.settings } };
   if ('more' in line)
-    return { ...thread, entries: entries.map((entry) => (entry.id === line.id ? { ...entry, content: entry.content + line.more } : entry)) };
+    return {
+      ...thread,
+      entries: entries.map((entry) =>
+        entry.id === line.id ? { ...entry, content: entry.content + line.more } : entry,
+      ),
+    };
   if (!('entry' in line)) return thread;
   return { ...thread, later: undefined, entries: [...entries.filter(({ id }) => id <= line.entry.parent), line.entry] };
 }

@@ -40,7 +40,10 @@ export class ThreadsPanel extends PlainElement {
 
   private async attach(id: string, task: string): Promise<boolean> {
     const request = call('attachThread', { id, task }).then((done) => {
-      showToast({ text: `Saved as a session log of ${done.task}`, action: { label: 'Open the task', run: () => openFile(done.taskPath) } });
+      showToast({
+        text: `Saved as a session log of ${done.task}`,
+        action: { label: 'Open the task', run: () => openFile(done.taskPath) },
+      });
       return done;
     });
     return this.change(id, request);
@@ -53,7 +56,9 @@ export class ThreadsPanel extends PlainElement {
     if (action === 'attach')
       return html`<ab-field label="Task" placeholder="A task's id, then Enter" .suggest=${tasksLike} .save=${(task: string) => this.attach(id, task)}></ab-field>
         <p class="muted">The log goes in the repository, without attached files or tool output.</p>`;
-    return action ? html`<div class="actions">${button('Delete for good', () => this.change(id, call('deleteThread', { id })), 'primary')}</div>` : nothing;
+    return action
+      ? html`<div class="actions">${button('Delete for good', () => this.change(id, call('deleteThread', { id })), 'primary')}</div>`
+      : nothing;
   }
 
   private row(thread: ThreadSummary): TemplateResult {
@@ -66,11 +71,16 @@ export class ThreadsPanel extends PlainElement {
       };
       return iconButton(name, label, onClick, { pressed: isOpen });
     };
-    const facts = [titleCase(mode), agent, plural(messages, 'message'), new Date(updated).toLocaleDateString(undefined, { month: 'short', day: 'numeric' })];
+    const facts = [
+      titleCase(mode),
+      agent,
+      plural(messages, 'message'),
+      new Date(updated).toLocaleDateString(undefined, { month: 'short', day: 'numeric' }),
+    ];
     return html`<li>
       <button type="button" class="title" aria-current=${id === chat.thread.id} @click=${() => openThread(id)}>${title}</button>
       ${excerpt && excerpt !== title ? html`<p class="muted">${excerpt}</p>` : nothing}
-      <div class="line"><small>${facts.filter(Boolean).join(' · ')}</small>${toggle('edit', 'Rename', 'rename')}${toggle('link', 'Attach to a task', 'attach')}${toggle('trash', 'Delete', 'delete')}</div>
+      <div class="row-line"><small>${facts.filter(Boolean).join(' · ')}</small>${toggle('edit', 'Rename', 'rename')}${toggle('link', 'Attach to a task', 'attach')}${toggle('trash', 'Delete', 'delete')}</div>
       ${this.form(thread)}
     </li>`;
   }

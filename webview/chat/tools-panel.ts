@@ -13,7 +13,13 @@ import { Loaded } from '../ui/loaded';
 import { button, checkbox } from '../ui/toolkit';
 
 const POLL_MS = 1000;
-const STATES: Record<ServerStatus['state'], string> = { off: 'Off', unapproved: 'Needs approval', starting: 'Starting', running: 'Running', failed: 'Failed' };
+const STATES: Record<ServerStatus['state'], string> = {
+  off: 'Off',
+  unapproved: 'Needs approval',
+  starting: 'Starting',
+  running: 'Running',
+  failed: 'Failed',
+};
 
 @customElement('ab-tools')
 export class ToolsPanel extends LiveElement {
@@ -42,7 +48,7 @@ export class ToolsPanel extends LiveElement {
 
   private server({ name, value, isOn, state: now, error, tools }: ServerStatus): TemplateResult {
     return html`<li data-server=${name}>
-      <div class="line">${this.toggle(name, name, isOn)}<small class="state ${now}">${STATES[now]}</small></div>
+      <div class="row-line">${this.toggle(name, name, isOn)}<small class="state ${now}">${STATES[now]}</small></div>
       ${value ? html`<pre>${spelledOut(value)}</pre>` : nothing}
       ${now === 'unapproved' ? html`<p class="muted">This comes from the repository, and runs with your rights.</p><div class="actions">${button('Approve and start', () => this.afterwards(call('trust', { value })), 'primary')}</div>` : nothing}
       ${error ? notice('error', error, value ? linkButton('Start again', () => this.afterwards(call('tools', { on: name }))) : nothing) : nothing}

@@ -19,7 +19,12 @@ type Of<Role> = Entry & { role: Role };
 
 /** Colouring more than this again for each word would drop frames. */
 const MOST_COLOURED_LIVE = 3000;
-const OUTCOME_ICONS: Record<ToolOutcome, string> = { done: 'check', failed: 'error', rejected: 'circle-slash', refused: 'shield' };
+const OUTCOME_ICONS: Record<ToolOutcome, string> = {
+  done: 'check',
+  failed: 'error',
+  rejected: 'circle-slash',
+  refused: 'shield',
+};
 
 const INTRODUCTIONS = {
   vibe: ['Talk first, then build', 'Think an idea through, and turn any answer into tasks.'],
@@ -30,7 +35,9 @@ const INTRODUCTIONS = {
 function markdown({ id, content }: Entry, isLive = false): TemplateResult {
   const blocks = isLive ? splitBlocks(content) : [content];
   const render = (text: string, highlights: boolean): unknown =>
-    guard([text, highlights], () => renderMarkdown(text, { highlights, frameCode: (block, node) => codeFrame(block, node, id) }));
+    guard([text, highlights], () =>
+      renderMarkdown(text, { highlights, frameCode: (block, node) => codeFrame(block, node, id) }),
+    );
   return html`<div class="markdown">${blocks.map((text, at) => render(text, !isLive || at < blocks.length - 1 || text.length < MOST_COLOURED_LIVE))}</div>`;
 }
 
@@ -43,7 +50,9 @@ function versionSwitch({ ends, shown }: Versions): TemplateResult {
 const revertButton = ({ id }: Entry): TemplateResult => iconButton('discard', 'Revert to here', () => revert(id));
 
 const rememberButton = ({ content }: Entry): TemplateResult =>
-  iconButton('bookmark', 'Remember', () => setChat({ panel: 'memory', panelText: { memory: String(getSelection()).trim() || content } }));
+  iconButton('bookmark', 'Remember', () =>
+    setChat({ panel: 'memory', panelText: { memory: String(getSelection()).trim() || content } }),
+  );
 
 const question = (entry: Of<'user'>): TemplateResult =>
   html`<article class="said user" aria-label="Your message">
@@ -55,7 +64,8 @@ function reply(entry: Of<'assistant'>, isLive: boolean): unknown {
   const { content, proposal, by, calls } = entry;
   if (!content) return nothing;
   const { backend, model } = chat.thread.settings;
-  const toTasks = (): unknown => propose({ requirement: content, backend: backend || undefined, model: model || undefined });
+  const toTasks = (): unknown =>
+    propose({ requirement: content, backend: backend || undefined, model: model || undefined });
   const actions = html`<div class="said-actions">
     <span class="muted" title=${by ?? nothing}>${entry.isPartial ? 'Unfinished' : by}</span>
     ${iconButton('copy', 'Copy the answer', () => copy(content))}${iconButton('refresh', 'Retry', () => retry(entry))}
@@ -70,7 +80,9 @@ function reply(entry: Of<'assistant'>, isLive: boolean): unknown {
 }
 
 function toolCall({ summary, outcome, content, callId, id }: Of<'tool'>): TemplateResult {
-  const calls = chat.thread.entries.flatMap((entry): ToolCall[] => (entry.role === 'assistant' && entry.id < id ? (entry.calls ?? []) : []));
+  const calls = chat.thread.entries.flatMap((entry): ToolCall[] =>
+    entry.role === 'assistant' && entry.id < id ? (entry.calls ?? []) : [],
+  );
   return html`<details class="step ${outcome}">
     <summary>${icon(OUTCOME_ICONS[outcome])}<span>${summary}</span>${outcome === 'done' ? nothing : html`<em>${outcome}</em>`}</summary>
     <pre tabindex="0">${calls.findLast((call) => call.id === callId)?.arguments}</pre><pre tabindex="0">${content}</pre>
@@ -81,7 +93,7 @@ function entryView(entry: Entry, isLive: boolean): unknown {
   if (entry.role === 'assistant') return reply(entry, isLive);
   if (entry.role === 'tool') return toolCall(entry);
   if (entry.role === 'summary')
-    return html`<details class="step summary" open><summary>${icon('fold')}<span>Summary, sent in place of older turns</span></summary>${markdown(entry)}</details>`;
+    return html`<details class="step condensed" open><summary>${icon('fold')}<span>Summary, sent in place of older turns</span></summary>${markdown(entry)}</details>`;
   if (entry.role === 'user' && !entry.isAutomatic) return question(entry);
   return notice(entry.role === 'note' && entry.isError ? 'error' : 'info', entry.content);
 }
@@ -90,9 +102,18 @@ function entryView(entry: Entry, isLive: boolean): unknown {
 function ending(): unknown {
   const { id, entries, later } = chat.thread;
   const last = entries.findLast(({ role }) => role !== 'note' && role !== 'summary');
-  if (isBusy()) return html`<p class="working muted" role="status">${icon('loading codicon-modifier-spin')}${running.get(id)?.progress ?? 'Working'}</p>`;
+  if (isBusy())
+    return html`<p class="working muted" role="status">${icon('loading codicon-modifier-spin')}${running.get(id)?.progress ?? 'Working'}</p>`;
   const isAnswered = last?.role === 'assistant' && !last.isPartial && !last.calls;
-  return html`${later ? notice('history', 'Later messages are kept.', linkButton('Bring them back', () => revert(later))) : nothing}
+  return html`${
+    later
+      ? notice(
+          'history',
+          'Later messages are kept.',
+          linkButton('Bring them back', () => revert(later)),
+        )
+      : nothing
+  }
     ${last && !isAnswered ? html`<div class="actions">${button('Try again', () => retry(last))}</div>` : nothing}`;
 }
 
@@ -123,7 +144,10 @@ export class Transcript extends ChatElement {
     const row = (entry: Entry): unknown => {
       const isLive = busy && entry === entries.at(-1) && entry.role === 'assistant' && entry.isPartial === true;
       const forks = versions[entry.id];
-      return guard([entry, isLive, forks, settings], () => html`${forks ? versionSwitch(forks) : nothing}${entryView(entry, isLive)}`);
+      return guard(
+        [entry, isLive, forks, settings],
+        () => html`${forks ? versionSwitch(forks) : nothing}${entryView(entry, isLive)}`,
+      );
     };
     return html`<div class="transcript ${busy ? 'busy' : ''}" role="log" aria-label="Conversation" tabindex="0"><div>
       ${earlier > 0 ? button(`Show earlier (${earlier})`, () => loadThread(id, entries.length + Math.max(PAGE * 2, entries.length))) : nothing}

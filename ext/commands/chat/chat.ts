@@ -10,7 +10,7 @@ import { shorten } from '../../model/plan/wording';
 import { requireAgent } from '../../store/agents';
 import { ThreadFile } from '../../store/threads';
 import { chooseModel, type Wanted } from '../agents/choose-model';
-import { type Context, defineCommand, described, optional } from '../command';
+import { type Context, defineCommand, optional } from '../command';
 import { answer, type Outcome } from './answer';
 import { compact } from './compact';
 import { CHAT_FIELDS, type ChatInput, checkedMode } from './input';
@@ -18,6 +18,7 @@ import type { Obstacle } from './materials';
 import { prepareChat } from './prepare';
 import { coachingOf, previewChat, type ShownRequest, showRequest } from './preview';
 import { Recorder } from './recorder';
+import { threadRef } from './threads';
 
 export type ChatResult = ShownRequest & Partial<Outcome> & { thread?: string };
 
@@ -148,7 +149,7 @@ export const compactThread = defineCommand({
   summary: "Have the model summarise a thread's older turns. The originals stay in the thread",
   effect: 'execute',
   isLong: true,
-  input: { id: described(z.string(), 'The thread, or "last"') },
+  input: { id: threadRef() },
   cli: { positional: ['id'], examples: [] },
   run({ id }, context): Promise<{ summary: string }> {
     const file = ThreadFile.require(context.store.location, id);

@@ -16,7 +16,6 @@ import { type Obstacle, offeredTools, readAttachments, standingPieces, systemPie
 /** Where no backend answers, so that the context can still be looked at. */
 const ASSUMED_WINDOW = 32_768;
 
-
 /** One message, ready to be shown or sent. */
 export interface Prepared {
   settings: ThreadSettings;

@@ -57,6 +57,7 @@ export const PRESENTERS: Presenters = {
   editThread: ({ title }) => ({ data: safeLine(title) }),
   revertThread: ({ head, was }) => ({ data: `The thread goes on from message ${head}. Undo that with --to ${was}.` }),
   compactThread: ({ summary }) => ({ data: safeText(summary) }),
+  attachThread: ({ task, log }) => ({ data: safeLine(`Linked ${log} from ${task}`) }),
   deleteThread: ({ id }) => ({ data: `Deleted ${id}` }),
   tools({ builtIn, servers, problem }) {
     const rows = [

@@ -45,16 +45,19 @@ type Handlers = {
 };
 
 export const CHAT_REQUESTS: Handlers = {
-  previewChat: async ({ input }, { context }) => (await import('../../commands/chat/preview')).previewDraft(context, input),
+  previewChat: async ({ input }, { context }) =>
+    (await import('../../commands/chat/preview')).previewDraft(context, input),
 
   async stopAnswer({ thread }) {
     if (!(await import('../../commands/chat/chat')).stopAnswer(thread))
       throw new BoardError('locked', 'Another window or a terminal is answering in this thread. Stop it there.');
   },
 
-  completeMention: async ({ sigil, query }, { store }) => (await import('../../commands/chat/complete')).completeMention(store, sigil, String(query)),
+  completeMention: async ({ sigil, query }, { store }) =>
+    (await import('../../commands/chat/complete')).completeMention(store, sigil, String(query)),
 
-  applyCode: async ({ change }, { store }, host) => (await import('../../commands/chat/apply-code')).applyCode(store.location.projectRoot, change, host.editors),
+  applyCode: async ({ change }, { store }, host) =>
+    (await import('../../commands/chat/apply-code')).applyCode(store.location.projectRoot, change, host.editors),
 
   insertCode: async ({ code }, _, host) => host.insertCode?.(String(code)),
 
@@ -62,7 +65,7 @@ export const CHAT_REQUESTS: Handlers = {
 
   /** Only in an editor: a browser's host would hand the file to whatever program runs its kind. */
   async openSource({ path, line }, { store }, host) {
-const { Workspace } = await import('../../ai/workspace');
+    const { Workspace } = await import('../../ai/workspace');
     if (host.editors)
       await host.openFile(new Workspace(store.location.projectRoot).locate(String(path)).file, Number(line) || 1);
   },
