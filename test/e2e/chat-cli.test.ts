@@ -19,9 +19,11 @@ beforeEach(() => {
 });
 afterAll(() => model.stop());
 
-const say = (project: Project, message: string, fields = {}, context = {}) => project.call('chat', { message, ...fields }, context);
+const say = (project: Project, message: string, fields = {}, context = {}) =>
+  project.call('chat', { message, ...fields }, context);
 const kinds = ({ context }) => context.map(({ kind }) => kind);
-const contents = async (project: Project) => (await project.call('getThread', { id: 'last' })).entries.map(({ content }) => content);
+const contents = async (project: Project) =>
+  (await project.call('getThread', { id: 'last' })).entries.map(({ content }) => content);
 
 describe('context', () => {
   test('a dry run prints exactly what the model then receives, and changes nothing', async () => {
@@ -30,10 +32,15 @@ describe('context', () => {
     const dry = JSON.parse((await project.cliAsync([...args, '--dry-run'], model.env)).stdout);
     expect([model.requests.length, project.has('local')]).toEqual([0, false]);
     expect(kinds(dry)).toEqual(['file', 'file', 'task', 'system', 'stack', 'memory', 'tools']);
-    expect(dry.messages[1].content).toMatch(/lines 2-2:\n```ts\n {2}return user.ok;\n```.*total = 1.*Five tries.*meet #task-007\?$/s);
+    expect(dry.messages[1].content).toMatch(
+      /lines 2-2:\n```ts\n {2}return user.ok;\n```.*total = 1.*Five tries.*meet #task-007\?$/s,
+    );
 
     model.script(toolCall('readFile', { path: 'src/login.ts' }), 'Yes.');
-    expect(JSON.parse((await project.cliAsync(args, model.env)).stdout)).toMatchObject({ messages: dry.messages, reply: 'Yes.' });
+    expect(JSON.parse((await project.cliAsync(args, model.env)).stdout)).toMatchObject({
+      messages: dry.messages,
+      reply: 'Yes.',
+    });
     const [{ raw }] = model.requests;
     expect(raw.messages).toEqual(dry.messages);
     expect(raw.tools.map(({ function: { parameters: schema, ...rest } }) => ({ ...rest, schema }))).toEqual(dry.tools);
@@ -49,7 +56,11 @@ describe('context', () => {
     const project = chatProject();
     const { context } = await say(project, 'Prices in #src/login.ts', { dryRun: true });
     await say(project, 'Prices in #src/login.ts', { remove: context.map(({ id }) => id) });
-    expect(model.requests[0]).toMatchObject({ system: '', tools: [], messages: [{ content: 'Prices in #src/login.ts' }] });
+    expect(model.requests[0]).toMatchObject({
+      system: '',
+      tools: [],
+      messages: [{ content: 'Prices in #src/login.ts' }],
+    });
     await say(project, 'One', { thread: 'last', pin: ['src/cart/total.ts'] });
     project.write({ '../src/cart/total.ts': 'changed' });
     await say(project, 'Two', { thread: 'last' });
@@ -103,14 +114,22 @@ describe('modes and agents', () => {
     expect([kinds(vibe).includes('sprint'), vibe.tools.some(({ name }) => name === 'addTask')]).toEqual([false, false]);
     expect(model.requests[0].system).toContain('TASK-7: Limit logins');
     expect(await project.ids()).toContain('TASK-8');
-    expect(await project.call('threads')).toMatchObject([{ id: agile.thread, mode: 'agile' }, { id: vibe.thread, mode: 'vibe' }]);
+    expect(await project.call('threads')).toMatchObject([
+      { id: agile.thread, mode: 'agile' },
+      { id: vibe.thread, mode: 'vibe' },
+    ]);
   });
 
   test('@agent is for one message, and @planner proposes without writing', async () => {
     const project = chatProject();
     await say(project, '@reviewer look');
     await say(project, 'Thanks', { thread: 'last' });
-    expect(model.requests.map(({ system, tools }) => [system.startsWith('You review'), tools.includes('writeFile')])).toEqual([[true, false], [false, true]]);
+    expect(
+      model.requests.map(({ system, tools }) => [system.startsWith('You review'), tools.includes('writeFile')]),
+    ).toEqual([
+      [true, false],
+      [false, true],
+    ]);
     model.script('Sure: {"title": "Reset", "tasks": [{"title": "Send the mail"}]}');
     const { proposal, messages } = await say(project, '@planner password reset');
     expect(proposal.tasks).toMatchObject([{ title: 'Send the mail' }]);
@@ -133,7 +152,8 @@ describe('modes and agents', () => {
   test("the coach's snippets are chips, and a poor answer is asked for again", async () => {
     const project = chatProject();
     const message = 'Add a function that checks the login user against a rate limit, with error handling';
-    const good = 'This checks the limit before the login:\n```ts\n// Refuses a sixth try.\nexport function checkLogin(user: { tries: number }) {\n  if (user.tries > 5) throw new Error("rate limit");\n  return true;\n}\n```';
+    const good =
+      'This checks the limit before the login:\n```ts\n// Refuses a sixth try.\nexport function checkLogin(user: { tries: number }) {\n  if (user.tries > 5) throw new Error("rate limit");\n  return true;\n}\n```';
     model.script('```python\n# TODO\npass\n```', good);
     const dry = await say(project, message, { coach: true, dryRun: true });
     expect(dry.context).toContainEqual(expect.objectContaining({ kind: 'snippet', path: 'src/login.ts' }));
@@ -148,11 +168,17 @@ describe('threads', () => {
     const project = chatProject();
     model.models = [{ id: 'small', context: 6000 }];
     model.otherwise = ({ system, messages }) =>
-      system.startsWith('You shorten') ? 'They like tea.' : messages.at(-1).role === 'tool' ? 'word '.repeat(250) : toolCall('readFile', { path: 'src/login.ts' });
+      system.startsWith('You shorten')
+        ? 'They like tea.'
+        : messages.at(-1).role === 'tool'
+          ? 'word '.repeat(250)
+          : toolCall('readFile', { path: 'src/login.ts' });
     for (let turn = 0; turn < 12; turn++) await say(project, `Question ${turn}`, turn ? { thread: 'last' } : {});
     for (const { raw } of model.requests) {
       expect(estimateTokens(raw.messages.map(({ content }) => content).join(''))).toBeLessThan(6000 * 0.8);
-      expect(raw.messages.flatMap((message) => message.tool_call_id ?? [])).toEqual(raw.messages.flatMap((message) => message.tool_calls?.map(({ id }) => id) ?? []));
+      expect(raw.messages.flatMap((message) => message.tool_call_id ?? [])).toEqual(
+        raw.messages.flatMap((message) => message.tool_calls?.map(({ id }) => id) ?? []),
+      );
     }
     const last = model.requests.at(-1);
     expect(last.system).toContain('They like tea.');
@@ -186,8 +212,13 @@ describe('threads', () => {
   test('a crash in the middle of an answer keeps what had come, and the thread goes on', async () => {
     const project = chatProject();
     model.script({ text: 'Half an answer', ending: 'hang' });
-    const child = spawn(process.execPath, [CLI, 'chat', 'Tell me'], { cwd: project.root, env: { ...cleanEnv, ...model.env } });
-    await expect.poll(() => contents(project).catch(() => []), { timeout: 20_000 }).toEqual(['Tell me', 'Half an answer']);
+    const child = spawn(process.execPath, [CLI, 'chat', 'Tell me'], {
+      cwd: project.root,
+      env: { ...cleanEnv, ...model.env },
+    });
+    await expect
+      .poll(() => contents(project).catch(() => []), { timeout: 20_000 })
+      .toEqual(['Tell me', 'Half an answer']);
     await expect(say(project, 'Me too', { thread: 'last' })).rejects.toThrow('still being answered');
     child.kill('SIGKILL');
     await once(child, 'exit');
@@ -198,7 +229,14 @@ describe('threads', () => {
   test('the answer goes to stdout as text, and a failure exits with 1', async () => {
     const project = chatProject();
     model.script('Hi \x1b]0;title\x07there', { status: 400, error: 'No such luck' });
-    expect(await project.cliAsync(['chat', 'Hello'], model.env)).toMatchObject({ status: 0, stdout: 'Hi \ufffd]0;title\ufffdthere\n' });
-    expect(await project.cliAsync(['chat', 'Hello'], model.env)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('No such luck') });
+    expect(await project.cliAsync(['chat', 'Hello'], model.env)).toMatchObject({
+      status: 0,
+      stdout: 'Hi \ufffd]0;title\ufffdthere\n',
+    });
+    expect(await project.cliAsync(['chat', 'Hello'], model.env)).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringContaining('No such luck'),
+    });
   });
 });

@@ -21,7 +21,8 @@ function withServers(mcpServers: object, { approved = true } = {}) {
   return project;
 }
 
-const chat = (project: Project, args: string[] = [], env = {}) => project.cliAsync(['chat', 'Go', ...args], { ...model.env, ...env });
+const chat = (project: Project, args: string[] = [], env = {}) =>
+  project.cliAsync(['chat', 'Go', ...args], { ...model.env, ...env });
 
 test('a server starts only once its exact command is approved', async () => {
   const marking = (name: string) => ({ mark: node('-e', `fs.writeFileSync('.tasks/${name}', '')`) });
@@ -36,13 +37,21 @@ test('a server starts only once its exact command is approved', async () => {
 });
 
 test('the reference servers are called with permission, without our key, and can be turned off', async () => {
-  const project = withServers({ files: node(referenceServer('filesystem'), 'src'), all: { ...node(referenceServer('everything')), timeout: 1 } });
+  const project = withServers({
+    files: node(referenceServer('filesystem'), 'src'),
+    all: { ...node(referenceServer('everything')), timeout: 1 },
+  });
   const read = toolCall('files__read_text_file', { path: `${project.root}/src/login.ts` });
   model.script(read);
   await chat(project);
   expect(model.requests[1].last).toContain('needs the "mcp" permission');
 
-  model.script(read, toolCall('files__read_text_file', { path: 'absent' }), toolCall('all__trigger-long-running-operation', { duration: 30, steps: 1 }), toolCall('all__get-env', {}));
+  model.script(
+    read,
+    toolCall('files__read_text_file', { path: 'absent' }),
+    toolCall('all__trigger-long-running-operation', { duration: 30, steps: 1 }),
+    toolCall('all__get-env', {}),
+  );
   expect((await chat(project, ['--allow', 'mcp'], { AGENT_BOARD_API_KEY: 'made-up-key' })).status).toBe(0);
   expect(model.requests.slice(1).map(({ last }) => last)).toEqual([
     expect.stringContaining('user.ok'),
@@ -55,20 +64,31 @@ test('the reference servers are called with permission, without our key, and can
   project.json('tools', '--off', 'files__write_file');
   model.script();
   await chat(project);
-  expect(model.requests[0].tools.filter((name) => /^all|write_file|edit_file/.test(name))).toEqual(['files__edit_file']);
+  expect(model.requests[0].tools.filter((name) => /^all|write_file|edit_file/.test(name))).toEqual([
+    'files__edit_file',
+  ]);
 });
 
 test('a server over streamable HTTP gets its header from the environment', async () => {
   const http = createServer(async (request, response) => {
     const server = new McpServer({ name: 'own', version: '1' });
-    server.registerTool('who.am/i', {}, async () => ({ content: [{ type: 'text', text: request.headers.authorization }] }));
+    server.registerTool('who.am.i', {}, async () => ({
+      content: [{ type: 'text', text: request.headers.authorization }],
+    }));
     const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     await server.connect(transport);
     await transport.handleRequest(request, response);
   });
   await once(http.listen(0, '127.0.0.1'), 'listening');
-  const project = withServers({ web: { url: `http://127.0.0.1:${http.address().port}/mcp`, headers: { Authorization: `Bearer $\{OWN}` } } });
-  model.script(({ tools }) => toolCall(tools.find((name) => /^web__who_am_i_\w+$/.test(name)), {}));
+  const project = withServers({
+    web: { url: `http://127.0.0.1:${http.address().port}/mcp`, headers: { Authorization: `Bearer $\{OWN}` } },
+  });
+  model.script(({ tools }) =>
+    toolCall(
+      tools.find((name) => /^web__who_am_i_\w+$/.test(name)),
+      {},
+    ),
+  );
   await chat(project, ['--allow', 'mcp'], { OWN: 'abc' });
   expect(model.requests[1].last).toBe('Bearer abc');
   expect((await chat(project)).stderr).toContain('the environment variable OWN');

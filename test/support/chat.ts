@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { root } from '../../scripts/tools.mjs';
 import { Project, taskText } from './project';
 
-export const referenceServer = (name: string) => join(root, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
+export const referenceServer = (name: string) =>
+  join(root, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 
 /** A small repository with a task, a memory and a secret, where the scripted model is approved. */
 export function chatProject(files = {}) {

@@ -10,6 +10,8 @@ import './highlighted';
 interface Options {
   links?: boolean;
   highlights?: boolean;
+  /** Draws a link that is not to the web, if it can. */
+  localLink?(url: string, content: unknown): unknown;
   /** Puts something around each block of code, such as its buttons. */
   frameCode?(block: unknown, node: Code): unknown;
 }
@@ -30,7 +32,7 @@ class Renderer {
 
   private link(url: string | undefined, content: unknown): unknown {
     if (this.options.links === false || !/^(https?:\/\/|mailto:)/i.test(url ?? ''))
-      return html`<span title=${url ?? nothing}>${content}</span>`;
+      return (url && this.options.localLink?.(url, content)) || html`<span title=${url ?? nothing}>${content}</span>`;
     return html`<a href=${url} title=${url} target="_blank" rel="noopener noreferrer">${content}</a>`;
   }
 

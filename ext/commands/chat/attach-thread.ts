@@ -9,7 +9,8 @@ import { change, defineCommand, taskRef } from '../command';
 import { threadRef } from './threads';
 
 export const attachThread = defineCommand({
-  summary: 'Save a chat thread as a session log of a task: shortened, redacted, and without attached text or tool output',
+  summary:
+    'Save a chat thread as a session log of a task: shortened, redacted, and without attached text or tool output',
   effect: 'write',
   input: { id: threadRef(), task: taskRef() },
   cli: { positional: ['id', 'task'], examples: [] },
@@ -20,16 +21,28 @@ export const attachThread = defineCommand({
     if (entries.length === 0) throw new BoardError('invalid', 'This thread has no messages.');
     const apiKey = (await context.ai?.settings())?.apiKey;
     const log = new SessionLog(redactorFor([location.projectRoot], apiKey));
-    const pieces = uniqueBy(entries.flatMap((entry) => (entry.role === 'user' ? (entry.pieces ?? []) : [])), (piece) => piece.id);
+    const pieces = uniqueBy(
+      entries.flatMap((entry) => (entry.role === 'user' ? (entry.pieces ?? []) : [])),
+      (piece) => piece.id,
+    );
     log.add({ type: 'context', pieces: pieces.map((piece) => ({ ...piece, tokens: estimateTokens(piece.text) })) });
-    for (const entry of entries) if (entry.role !== 'note' && entry.role !== 'summary') log.add({ type: 'message', message: entry });
+    for (const entry of entries)
+      if (entry.role !== 'note' && entry.role !== 'summary') log.add({ type: 'message', message: entry });
 
     const { result } = await change(context, 'attach thread', (transaction) => {
       const task = transaction.board.resolve(ref);
       const path = newSessionLog(location, task.id, 'chat');
-      const fields = { task: task.id, agent: agent || 'chat', mode, backend: backend || undefined, model: model || undefined };
+      const fields = {
+        task: task.id,
+        agent: agent || 'chat',
+        mode,
+        backend: backend || undefined,
+        model: model || undefined,
+      };
       transaction.create(path, log.render(`Chat: ${title}`, fields), (text) => text);
-      transaction.rewrite(task.path, (text) => addSessionLink(text, task.path, `${today()} chat: ${log.summary(title)}`, path));
+      transaction.rewrite(task.path, (text) =>
+        addSessionLink(text, task.path, `${today()} chat: ${log.summary(title)}`, path),
+      );
       return { task: task.id, taskPath: task.path, log: path };
     });
     return result;

@@ -16,7 +16,7 @@ import { relevantMemories } from '../../store/memories';
 import { planningContext } from '../../store/planning-context';
 import { detectStack } from '../../store/stack';
 import { ToolSwitches } from '../../store/tool-switches';
-import { boardTool, toolsFor } from '../agents/agent-tools';
+import { toolsFor } from '../agents/agent-tools';
 import type { Context } from '../command';
 
 /** Something that stops a message until the user mends or removes it. */
@@ -103,15 +103,12 @@ export async function offeredTools(
   const own = agent ? toolsOf(agent) : [...SWITCHABLE_TOOLS, 'mcp'];
   const switches = new ToolSwitches(location);
   const names = [
-    ...new Set([...(mode === 'agile' ? board : []), ...own, 'remember', ...(mode === 'agile' ? planning : [])]),
+    ...new Set([...(mode === 'agile' ? board : []), ...own, ...(mode === 'agile' ? planning : [])]),
   ].filter((name) => switches.isOn(name));
   const paths = attached.flatMap(({ source }) => (source?.kind === 'file' && !source.lines ? source.name : []));
-  const tools = [
-    ...(await toolsFor(context, new Workspace(location.projectRoot, paths), new Set(names))),
-    await boardTool(context, 'remember'),
-  ];
+  const tools = await toolsFor(context, new Workspace(location.projectRoot, paths), new Set(names));
   return new Map([
-    [BUILT_IN_TOOLS, names.flatMap((name) => tools.find((tool) => tool?.name === name) ?? [])],
+    [BUILT_IN_TOOLS, names.flatMap((name) => tools.find((tool) => tool.name === name) ?? [])],
     ...(names.includes('mcp') ? McpServers.of(context.store).tools() : []),
   ]);
 }
