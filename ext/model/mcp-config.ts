@@ -41,7 +41,11 @@ function valueToApprove(target: McpTarget): string {
   return (
     'url' in target
       ? [/^\S+$/.test(target.url) ? target.url : quoted(target.url), ...pairs(target.headers)]
-      : [...pairs(target.env), /^https?:/i.test(target.command) ? JSON.stringify(target.command) : quoted(target.command), ...target.args.map(quoted)]
+      : [
+          ...pairs(target.env),
+          /^https?:/i.test(target.command) ? JSON.stringify(target.command) : quoted(target.command),
+          ...target.args.map(quoted),
+        ]
   ).join(' ');
 }
 
