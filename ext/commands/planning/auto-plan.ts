@@ -31,8 +31,9 @@ async function propose(
 
 /** What a person types on the command line may be anywhere. Any other path is from the project's root, and stays in it. */
 async function readSpec({ store, isCommandLine }: Context, spec: string): Promise<string> {
-  const file = realPath(resolve(isCommandLine ? '' : store.location.projectRoot, spec));
-  if (!existsSync(file)) throw new BoardError('not-found', `There is no file ${spec}.`);
+  const folders = [...(isCommandLine ? [''] : []), store.location.projectRoot];
+  const file = folders.map((folder) => realPath(resolve(folder, spec))).find(existsSync);
+  if (!file) throw new BoardError('not-found', `There is no file ${spec}.`);
   const workspace = isCommandLine
     ? new Workspace(dirname(file), [basename(file)])
     : new Workspace(store.location.projectRoot);
