@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+
 import type { Board } from '../model/board';
 import { readPlan } from '../model/planning/plan';
 import { Planning, type PlanningRecords } from '../model/planning/planning';
@@ -19,3 +21,6 @@ export const readPlanningRecords = (location: BoardLocation): PlanningRecords =>
 
 export const readPlanning = (location: BoardLocation, board: Board): Planning =>
   new Planning(readPlanningRecords(location), board.tasks, board.stages);
+
+/** Outside the work tree, since a proposal is not yet part of the board. */
+export const lastProposalFile = (location: BoardLocation): string => join(location.cacheFolder, 'proposal.json');

@@ -41,7 +41,9 @@ async function timeGraph(project: Project) {
   const tasks = Array.from({ length: NODES }, (_, index) => ({
     title: `Step ${index}`,
     storyPoints: 1 + (index % 5),
-    dependsOn: [...new Set([1 + ((index * 7) % 31), 1 + ((index * 13) % 97)])].filter((back) => back <= index).map((back) => index + 1 - back),
+    dependsOn: [...new Set([1 + ((index * 7) % 31), 1 + ((index * 13) % 97)])]
+      .filter((back) => back <= index)
+      .map((back) => index + 1 - back),
   }));
   await project.call('acceptPlan', { proposal: { title: 'Large', tasks } });
   const server = project.spawn(['serve', '--no-open']);
@@ -65,7 +67,12 @@ async function timeGraph(project: Project) {
 export async function benchPlanning(size: number, seed: number) {
   const project = new Project(undefined, makeBoard(size, 'ours', seed));
   addHistory(project, size, 365);
-  printHead(`Planning: ${size.toLocaleString('en')} tasks, ${COMMITS.toLocaleString('en')} commits over a year, median ms`, 'Step', 'Agent Board', 'At most');
+  printHead(
+    `Planning: ${size.toLocaleString('en')} tasks, ${COMMITS.toLocaleString('en')} commits over a year, median ms`,
+    'Step',
+    'Agent Board',
+    'At most',
+  );
 
   const store = new MarkdownStateManager(project.folder);
   await store.read();
@@ -86,6 +93,9 @@ export async function benchPlanning(size: number, seed: number) {
   report('the same again', await sample(7, (run) => inOpenBoard(() => {}, run)), 200);
   report('the same after a new commit', await sample(7, (run) => inOpenBoard(commit, run)), 200);
   for (const command of ['insights', 'report', 'next'])
-    report(`${command} as a command, with caches`, await sample(5, () => timeProcess(project.root, [process.execPath, CLI, command, '--json'])));
+    report(
+      `${command} as a command, with caches`,
+      await sample(5, () => timeProcess(project.root, [process.execPath, CLI, command, '--json'])),
+    );
   report(`a graph of ${NODES} tasks, from the click to its paint`, await timeGraph(project));
 }

@@ -39,7 +39,9 @@ describe.skipIf(lacks('chromium', 'code-server'))('planning in VS Code', () => {
     expect(Object.keys(filesOf(project))).toEqual(['board.yaml']);
     await press('Accept');
     await shows('0 of 15 points done');
-    expect(await card(tab, 'TASK-3').getAttribute('aria-label')).toBe('TASK-3 Throttle logins. Blocked by TASK-2. On the critical path');
+    expect(await card(tab, 'TASK-3').getAttribute('title')).toBe(
+      'TASK-3 Throttle logins. Blocked by TASK-2. On the critical path',
+    );
     await expectAccessible();
 
     await press('Sprints');
@@ -53,7 +55,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('planning in VS Code', () => {
     await tab.locator('.detail').getByLabel('Sprint').selectOption('sprint-1');
     await shows('15 points committed');
     await expectAccessible();
-    await press('Start');
+    await press('Start sprint');
     await shows('Day 1 of 14');
     for (const id of ['TASK-1', 'TASK-2']) {
       await card(tab, id).locator('.task-name').click();
@@ -64,14 +66,19 @@ describe.skipIf(lacks('chromium', 'code-server'))('planning in VS Code', () => {
     await press('Close (Esc)');
     await press('Board');
     await tab.getByLabel('Filter and search').fill('sprint:current is:open');
-    await expect.poll(() => tab.locator('[data-task-id]').allTextContents()).toEqual([expect.stringContaining('TASK-3')]);
+    await expect
+      .poll(() => tab.locator('[data-task-id]').allTextContents())
+      .toEqual([expect.stringContaining('TASK-3')]);
 
     await press('Sprints');
-    await press('Complete');
+    await press('Complete sprint');
     await tab.getByRole('combobox', { name: 'Move to' }).selectOption('next');
-    await tab.locator('dialog').getByRole('button', { name: 'Complete' }).click();
+    await press('Complete');
     await shows('Velocity 13, of 15 planned');
-    for (const [list, text] of [['Went well', 'Small tasks'], ['Action items', 'Review before noon']]) {
+    for (const [list, text] of [
+      ['Went well', 'Small tasks'],
+      ['Action items', 'Review before noon'],
+    ]) {
       await tab.getByRole('textbox', { name: `Add to ${list}` }).fill(text);
       await window.page.keyboard.press('Enter');
       await tab.getByLabel(`Remove "${text}"`).waitFor();
@@ -79,7 +86,9 @@ describe.skipIf(lacks('chromium', 'code-server'))('planning in VS Code', () => {
     await press('Make a task');
     await tab.getByRole('button', { name: 'TASK-4' }).waitFor();
     await expectAccessible();
-    expect(project.read('sprints/sprint-1.md')).toMatch(/velocity: 13\n[^]*- Small tasks\n[^]*- \[ \] Review before noon → TASK-4\n/);
+    expect(project.read('sprints/sprint-1.md')).toMatch(
+      /velocity: 13\n.*- Small tasks\n.*- \[ \] Review before noon → TASK-4\n/s,
+    );
     expect(await project.ids({ filter: 'sprint:sprint-2' })).toEqual(['TASK-3']);
 
     await press('Insights');

@@ -58,7 +58,9 @@ test('autoPlan sees the stack, a spec and related tasks, writes nothing, and lea
   await project.call('undo');
   expect(filesOf(project)).toEqual(before);
   project.write({ '../.env': 'KEY=1' });
-  await expect(project.call('autoPlan', { spec: '.env' }, { isCommandLine: false })).rejects.toThrow('may hold secrets');
+  await expect(project.call('autoPlan', { spec: '.env' }, { isCommandLine: false })).rejects.toThrow(
+    'may hold secrets',
+  );
 });
 
 test.each([
@@ -136,6 +138,8 @@ test('the command line proposes, accepts an edited file, and splits', async () =
     model.env,
   );
   expect(project.json('list')).toEqual([]);
+  const { system, prompt } = project.json('plan', 'auto', 'Sign in', '--dry-run');
+  expect([system, prompt]).toEqual([model.requests[0].system, model.requests[0].last]);
   project.write({ '../p.json': `\ufeff${stdout.replace('Document the login', 'Write it up')}` });
   expect(project.cli(['plan', 'accept', 'p.json']).stdout).toContain('Write it up');
   expect(project.cli(['plan', 'show']).stdout).toContain('Critical path: TASK-1 → TASK-2 → TASK-3');
@@ -144,7 +148,9 @@ test('the command line proposes, accepts an edited file, and splits', async () =
   const split = ['plan', 'split', '2', '--accept', '--json'];
   expect((await project.cliAsync(split, model.env)).stderr).toContain('would make a cycle');
   model.script('{"tasks": [{"title": "Route", "points": 2}, {"title": "Token", "points": 3, "dependsOn": [1]}]}');
-  const parts = JSON.parse((await project.cliAsync(split, model.env)).stdout);
+  expect((await project.cliAsync(['plan', 'split', '2'], model.env)).stdout).toContain('3 points; after new-1');
+  const parts = project.json('plan', 'accept');
+  expect(project.cli(['plan', 'accept']).stderr).toContain('No proposal is waiting');
   expect(model.requests[0].last).toContain('Rejects a wrong password');
   expect(links(parts)).toEqual(['TASK-5 TASK-1', 'TASK-6 TASK-5']);
   expect(parts.tasks[1]).toMatchObject({ parent: 'TASK-2', plan: 'user-login', sprint: 'sprint-1', priority: 'high' });
@@ -195,5 +201,3 @@ test('in any graph every task has a place of its own, and the critical path is t
     }),
   );
 });
-
-

@@ -65,9 +65,12 @@ export class Chart extends PlainElement {
     const { pointed = -2, count } = this;
     const [heads = [], row] = [this.table[0], this.table[pointed + 1]];
     if (!row) return nothing;
-    const side = pointed < count / 2 ? 'right:0' : 'left:0';
+    const side =
+      pointed < count / 2
+        ? `left:${((pointed + 0.6) / count) * 100}%`
+        : `right:${((count - pointed - 0.4) / count) * 100}%`;
     return html`<div class="pointed" .style=${`left:${(pointed / count) * 100}%;width:${100 / count}%`}></div>
-      <dl class="tooltip" role="tooltip" .style=${side}>${row.map((cell, index) => (cell ? html`<dt>${heads[index]}</dt><dd>${cell}</dd>` : nothing))}</dl>`;
+      <dl class="tooltip" .style=${side}>${row.map((cell, index) => (cell ? html`<dt>${heads[index]}</dt><dd>${cell}</dd>` : nothing))}</dl>`;
   }
 
   protected override render(): TemplateResult {

@@ -1,14 +1,15 @@
 import { html, nothing, type PropertyValues, svg, type TemplateResult } from 'lit';
-import { customElement, property } from 'lit/decorators.js';
+import { customElement, property, state } from 'lit/decorators.js';
 import { criticalPath } from '../../ext/model/planning/dependencies';
 import { layOut, type Place } from '../../ext/model/planning/layout';
 import { openTask } from '../state/actions';
 import { type Card, cards } from '../state/cards';
-import { icon, notice } from '../ui/controls';
+import { icon, iconButton, notice } from '../ui/controls';
 import { PlainElement } from '../ui/element';
 import { pointsFact } from './parts';
 
 const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [196, 56, 44, 16];
+const MARGINS = 36;
 const MOST_NODES = 1500;
 
 const STATES = {
@@ -42,35 +43,39 @@ function edgePath(from: Place, to: Place): string {
 export class Graph extends PlainElement {
   @property({ attribute: false }) tasks: readonly Card[] = [];
 
+  @state() private hidesDone = false;
+  @state() private isFitted = false;
+
   /** Most changes on a board leave a plan's own cards as they were. */
   protected override shouldUpdate(changes: PropertyValues<this>): boolean {
     const before = changes.get('tasks');
     return (
       !this.hasUpdated ||
+      changes.size > Number(changes.has('tasks')) ||
       before?.length !== this.tasks.length ||
       before.some((card, index) => card !== this.tasks[index])
     );
   }
 
   private node(card: Card, place: Place, isCritical: boolean): TemplateResult {
-    const state = stateOf(card);
-    const [iconName, word] = STATES[state];
+    const status = stateOf(card);
+    const [iconName, word] = STATES[status];
     const label =
-      state === 'blocked'
+      status === 'blocked'
         ? `Blocked by ${card.blockedBy.join(', ')}`
-        : state === 'started'
+        : status === 'started'
           ? cards.stageOf(card)?.name
           : word;
     const full = `${card.id} ${card.title}. ${label}${isCritical ? '. On the critical path' : ''}`;
-    return html`<button type="button" class="node is-${state} ${isCritical ? 'is-critical' : ''}" data-task-id=${card.id} title=${full} aria-label=${full}
+    return html`<button type="button" class="node is-${status} ${isCritical ? 'is-critical' : ''}" data-task-id=${card.id} title=${full}
       .style=${`left:${leftOf(place)}px;top:${topOf(place)}px;width:${WIDTH}px;height:${HEIGHT}px`} @click=${() => openTask(card)}>
-      <span class="node-head">${icon(iconName)}<span>${card.id} · ${word}</span>${pointsFact(card)}</span><span class="node-title" dir="auto">${card.title}</span>
+      <span class="node-head">${icon(iconName)}<span>${card.id} · ${word}</span>${pointsFact(card)}</span><span class="node-title" dir="auto">${card.title}</span>${isCritical ? html`<span class="unseen">On the critical path</span>` : nothing}
     </button>`;
   }
 
   protected override render(): TemplateResult {
     const open = this.tasks.filter((card) => cards.isOpen(card));
-    const shown = this.tasks.length > MOST_NODES ? open.slice(0, MOST_NODES) : this.tasks;
+    const shown = this.hidesDone || this.tasks.length > MOST_NODES ? open.slice(0, MOST_NODES) : this.tasks;
     const { places, edges, columns, rows } = layOut(shown);
     const path = criticalPath(open);
     const steps = new Map(path.map((card, index) => [card, index]));
@@ -79,11 +84,15 @@ export class Graph extends PlainElement {
       some.map(([from, to]) => edgePath(places.get(from) as Place, places.get(to) as Place)).join('');
     const [width, height] = [columns * (WIDTH + GAP_X) - GAP_X, rows * (HEIGHT + GAP_Y)];
     return html`<div class="legend">
-        ${Object.entries(STATES).map(([state, [iconName, word]]) => html`<span class="is-${state}">${icon(iconName)}${this.tasks.filter((card) => stateOf(card) === state).length} ${word.toLowerCase()}</span>`)}
+        ${Object.entries(STATES).map(([status, [iconName, word]]) => html`<span class="is-${status}">${icon(iconName)}${this.tasks.filter((card) => stateOf(card) === status).length} ${word.toLowerCase()}</span>`)}
         ${path.length > 0 ? html`<span><i class="swatch is-critical"></i>Critical path: ${path.length} tasks</span>` : nothing}
+        <span class="tools">
+          ${iconButton('eye-closed', 'Hide done tasks', () => Object.assign(this, { hidesDone: !this.hidesDone }), { pressed: this.hidesDone })}
+          ${iconButton('screen-normal', 'Fit to the width', () => Object.assign(this, { isFitted: !this.isFitted }), { pressed: this.isFitted })}
+        </span>
       </div>
       ${shown.length < this.tasks.length ? notice('info', `The graph shows ${shown.length} open tasks of the ${this.tasks.length}.`) : nothing}
-      <div class="graph-scroll"><div class="graph" role="group" aria-label="Dependency graph" .style=${`width:${width}px;height:${height}px`}>
+      <div class="graph-scroll"><div class="graph" role="group" aria-label="Dependency graph" .style=${`width:${width}px;height:${height}px;zoom:${this.isFitted ? Math.min(1, (this.clientWidth - MARGINS) / width) : 1}`}>
         <svg width=${width} height=${height} aria-hidden="true">${svg`<path d=${drawn(edges.filter((edge) => !isCritical(edge)))}></path><path class="is-critical" d=${drawn(edges.filter(isCritical))}></path>`}</svg>
         ${[...places].map(([card, place]) => this.node(card, place, steps.has(card)))}
       </div></div>`;

@@ -115,7 +115,7 @@ export class InsightsScreen extends LiveElement {
       });
       this.error = undefined;
     } catch (error) {
-      this.error = signal.aborted ? 'Reading history was cancelled.' : messageOf(error);
+      this.error = messageOf(error);
     }
     [this.running, this.progress] = [undefined, undefined];
     this.requestUpdate();

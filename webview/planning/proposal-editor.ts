@@ -7,9 +7,10 @@ import { totalPoints } from '../../ext/model/planning/planning';
 import { type Proposal, type ProposedTask, withoutTask } from '../../ext/model/planning/proposal';
 import { PRIORITIES, type Priority } from '../../ext/model/vocabulary';
 import { plural } from '../../ext/model/words';
-import { call } from '../host';
+
+import { askHost, call, surface } from '../host';
 import { showScreen } from '../screens';
-import { openTask, showToast } from '../state/actions';
+import { attempt, openTask, showToast } from '../state/actions';
 import { cards } from '../state/cards';
 import { type Choice, iconButton, linkButton, notice, select, valueOfEvent } from '../ui/controls';
 import { focusSoon } from '../ui/element';
@@ -38,6 +39,13 @@ function replace(proposal: Proposal, next: Proposal | undefined, text: string): 
   showToast({ text, action: { label: 'Undo', run: () => openProposal(proposal) } });
 }
 
+async function publish(): Promise<void> {
+  const url = await attempt(askHost<string | null>({ type: 'openPlanPullRequest' }));
+  const action = { label: 'Open the pull request', run: () => window.open(url as string, '_blank', 'noopener') };
+  if (url !== undefined)
+    showToast({ text: 'Pushed the plan', action: url && surface === 'browser' ? action : undefined });
+}
+
 let isAccepting = false;
 
 async function accept(proposal: Proposal, onBranch: boolean): Promise<void> {
@@ -49,7 +57,11 @@ async function accept(proposal: Proposal, onBranch: boolean): Promise<void> {
     setDrafting({});
     showScreen(accepted.id ? 'plans' : 'board', accepted.id ?? undefined);
     if (parent) openTask(parent);
-    if ('branch' in accepted) showToast({ text: `${added}, committed on ${accepted.branch}` });
+    if ('branch' in accepted)
+      showToast({
+        text: `${added}, committed on ${accepted.branch}`,
+        action: { label: 'Push for a pull request', run: publish },
+      });
     else offerUndo(added);
   } catch (error) {
     setDrafting({ proposal, error: messageOf(error) });
@@ -58,16 +70,13 @@ async function accept(proposal: Proposal, onBranch: boolean): Promise<void> {
 }
 
 function dependencies(task: ProposedTask, { tasks }: Proposal): TemplateResult {
-  const nameOf = (id: string): string => {
-    const index = tasks.findIndex((other) => other.id === id);
-    return index < 0 ? `${id} ${cards.withId(id)?.title ?? ''}` : `${index + 1}. ${tasks[index]?.title}`;
-  };
+  const names = new Map(tasks.map(({ id, title }, index) => [id, `${index + 1}. ${title}`]));
+  const nameOf = (id: string): string => names.get(id) ?? `${id} ${cards.withId(id)?.title ?? ''}`;
   const byId = new Map(tasks.map((other) => [other.id, other]));
-  const wouldCycle = (other: ProposedTask): unknown =>
-    findPath(other.id, task.id, (id) => byId.get(id)?.dependsOn ?? []);
   const set = (dependsOn: string[]): void => updateTask(task, { dependsOn });
   const add = (id: string): void => {
-    if (wouldCycle(byId.get(id) as ProposedTask)) showToast({ text: 'That would make a cycle.', isError: true });
+    if (findPath(id, task.id, (from) => byId.get(from)?.dependsOn ?? []))
+      showToast({ text: 'That would make a cycle.', isError: true });
     else set([...task.dependsOn, id]);
   };
   const others = tasks.filter((other) => other !== task && !task.dependsOn.includes(other.id));
@@ -108,7 +117,7 @@ export function proposalEditor(proposal: Proposal): TemplateResult {
       : html`${field('Plan title', 'title', title, 'Without one, only the tasks are added')}${field('Goal', 'goal', goal)}`;
   return html`<main class="proposal"><div class="sheet">
       <h1>Proposal: ${plural(tasks.length, 'task')}, ${plural(points, 'point')}</h1>
-      ${target}${notes.map((note) => notice('info', note))}
+      ${target}${notes.length > 0 ? html`<div>${notes.map((note) => notice('info', note))}</div>` : nothing}
       <ol>${repeat(
         tasks,
         ({ id }) => id,

@@ -29,10 +29,8 @@ export function openProposal(proposal: Proposal): void {
   showScreen('plans');
 }
 
-/** Has a model draft a proposal, and opens it. With nothing to go on, it asks for a requirement. */
-export async function propose(request: ProposalRequest): Promise<void> {
-  showScreen('plans');
-  if (!('taskId' in request || request.requirement?.trim() || request.spec)) return setDrafting({ request });
+export async function askPlanner(request: ProposalRequest): Promise<void> {
+  const { taskId, backend, model } = request;
   const stop = new AbortController();
   const show = (next: Drafting): void => {
     if (!stop.signal.aborted) setDrafting(next);
@@ -44,11 +42,18 @@ export async function propose(request: ProposalRequest): Promise<void> {
   show({ request, running: { text: 'Asking the model', stop } });
   try {
     show({
-      proposal: await ('taskId' in request ? call('splitTask', request, live) : call('autoPlan', request, live)),
+      proposal: await (taskId ? call('splitTask', { taskId, backend, model }, live) : call('autoPlan', request, live)),
     });
   } catch (error) {
     show({ request, error: messageOf(error) });
   }
+}
+
+/** Has a model draft a proposal, and opens it. With nothing to go on, it asks for a requirement. */
+export async function propose(request: ProposalRequest): Promise<void> {
+  showScreen('plans');
+  if (request.taskId || request.requirement || request.spec) await askPlanner(request);
+  else setDrafting({ request });
 }
 
 export const proposePlan = (requirement: string): Promise<void> => propose({ requirement });

@@ -1,35 +1,44 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { ProposalRequest } from '../../ext/commands/planning/auto-plan';
 import { modelPicker } from '../agents/model-picker';
+import { call } from '../host';
+import { attempt } from '../state/actions';
 import { cards } from '../state/cards';
-import { isEnter, notice, valueOfEvent } from '../ui/controls';
+import { setView } from '../state/view';
+import { isEnter, linkButton, notice, valueOfEvent } from '../ui/controls';
 import { button, spinner } from '../ui/toolkit';
-import { drafting, propose, setDrafting } from './proposal-state';
+import { askPlanner, drafting, setDrafting } from './proposal-state';
+
+async function showPrompt({ requirement, spec, planId, taskId }: ProposalRequest): Promise<void> {
+  const sent = await attempt(call('plannerPrompt', { requirement, spec, planId, taskId }));
+  if (!sent) return;
+  const content = (): TemplateResult =>
+    html`<div class="report" tabindex="0"><h3>Instructions</h3><pre>${sent.system}</pre><h3>Message</h3><pre>${sent.prompt}</pre></div>`;
+  setView({ dialog: { kind: 'own', title: 'What the model is sent', content } });
+}
 
 /** Asks what to plan, and stays while the model works, so that nothing typed is lost to a failure. */
 export function requirementForm(request: ProposalRequest): TemplateResult {
   const { running, error } = drafting;
-  const card = 'taskId' in request ? cards.at(request.taskId) : undefined;
-  const keep = (field: 'requirement' | 'spec') => (event: Event) =>
-    Object.assign(request, { [field]: valueOfEvent(event) || undefined });
-  const submit = (): unknown =>
-    'taskId' in request || request.requirement?.trim() || request.spec
-      ? propose(request)
-      : setDrafting({ request, error: 'Say what you need, or name a spec.' });
+  const { taskId, requirement = '', spec = '', backend, model } = request;
+  const card = cards.at(taskId);
+  const change = (changes: ProposalRequest): void => setDrafting({ request: { ...request, ...changes } });
+  const submit = (): unknown => askPlanner(drafting.request ?? request);
   const onKey = (event: KeyboardEvent): unknown => isEnter(event) && (event.ctrlKey || event.metaKey) && submit();
-  const fields =
-    'taskId' in request
-      ? html`<p dir="auto">${card?.title}</p>`
-      : html`<label>Requirement<textarea rows="7" placeholder="People can sign in with email and password, and reset a forgotten one." ?disabled=${running}
-            .value=${request.requirement ?? ''} @input=${keep('requirement')} @keydown=${onKey}></textarea></label>
-          <label>Spec to attach (optional)<input type="text" placeholder="docs/login.md" ?disabled=${running} .value=${request.spec ?? ''} @input=${keep('spec')} @keydown=${onKey}></label>`;
+  const fields = taskId
+    ? html`<p dir="auto">${card?.title}</p>`
+    : html`<label>Requirement<textarea rows="7" placeholder="People can sign in with email and password, and reset a forgotten one." ?disabled=${running}
+          .value=${requirement} @input=${(event: Event) => change({ requirement: valueOfEvent(event) })} @keydown=${onKey}></textarea></label>
+        <label>Spec to attach (optional)<input type="text" placeholder="docs/login.md" ?disabled=${running}
+          .value=${spec} @input=${(event: Event) => change({ spec: valueOfEvent(event) })} @keydown=${onKey}></label>`;
+  const picker = modelPicker({ backend, model }, (picked) => change({ backend: picked.backend, model: picked.model }));
   return html`<main class="sheet">
-    <h1>${'taskId' in request ? `Split ${card?.id ?? request.taskId}` : 'Auto-plan'}</h1>
+    <h1>${taskId ? `Split ${card?.id ?? taskId}` : 'Auto-plan'}</h1>
     ${fields}
-    <p class="muted">The model also sees the project's stack and the related tasks. Nothing is written until you accept its proposal.</p>
+    <p class="muted">The model also sees the project's stack and the related tasks. Nothing is written until you accept its proposal. ${linkButton('Show the request', () => showPrompt(request))}</p>
     <div role="status">${running ? html`<div class="actions">${spinner('Working')}${running.text}…</div>` : error ? notice('error', error) : nothing}</div>
     <div class="actions">
-      ${running ? button('Cancel', () => setDrafting({ request })) : html`${button(error ? 'Try again' : 'Propose tasks', submit, 'primary')}${button('Close', () => setDrafting({}))}${modelPicker({ backend: request.backend, model: request.model }, ({ backend, model }) => setDrafting({ request: { ...request, backend, model } }))}`}
+      ${running ? button('Cancel', () => change({})) : html`${button(error ? 'Try again' : 'Propose tasks', submit, 'primary')}${button('Close', () => setDrafting({}))}${picker}`}
     </div>
   </main>`;
 }

@@ -107,7 +107,7 @@ export class SprintPlanner extends PlainElement {
     const onInput = (event: Event): void => {
       this.query = valueOfEvent(event);
     };
-    const filter = html`<input type="text" aria-label="Filter the backlog" placeholder="Filter: #label !high plan:…" @input=${onInput}>`;
+    const filter = html`<input type="text" aria-label="Filter the backlog" placeholder="Filter" title="Words, @person, #label, !high, plan:…" @input=${onInput}>`;
     return html`${this.pane('backlog', 'Backlog', this.backlog(), filter, this.query ? 'No task matches.' : 'Every open task is in a sprint.')}
       ${this.pane('sprint', 'In the sprint', this.planning.tasksOf(this.sprint), nothing, 'Drag tasks here from the backlog, or press their + button.')}`;
   }

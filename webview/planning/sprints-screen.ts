@@ -14,6 +14,7 @@ import { view } from '../state/view';
 import { type Choice, iconButton, linkButton, select } from '../ui/controls';
 import { LiveElement } from '../ui/element';
 import { button } from '../ui/toolkit';
+import { showNext } from './next';
 import { emptyState, fileNotices, loading, meter } from './parts';
 import './retrospective';
 import { completeSprint, editSprint } from './sprint-actions';
@@ -24,7 +25,7 @@ function figures(sprint: Sprint, known: Planning<Card>): TemplateResult {
   const { total } = progress.points;
   const done = meter(total > 0 ? progress.points : progress.tasks, progressLine(progress));
   if (sprint.status === 'completed') {
-    const [velocity, planned] = [known.velocityOf(sprint), sprint.committed ?? total];
+    const [velocity, planned] = [known.velocityOf(sprint), known.plannedOf(sprint)];
     return html`${meter({ done: velocity, total: planned }, `Velocity ${velocity}, of ${planned} planned`)}${done}`;
   }
   const velocity = known.recentVelocity;
@@ -41,8 +42,8 @@ function figures(sprint: Sprint, known: Planning<Card>): TemplateResult {
 function mainAction(sprint: Sprint, known: Planning<Card>): unknown {
   if (sprint.unreadable || sprint.status === 'completed') return nothing;
   return sprint.status === 'active'
-    ? button('Complete', () => completeSprint(sprint, known), 'primary')
-    : button('Start', () => attempt(call('startSprint', { sprintId: sprint.path })), 'primary');
+    ? button('Complete sprint', () => completeSprint(sprint, known), 'primary')
+    : button('Start sprint', () => attempt(call('startSprint', { sprintId: sprint.path })), 'primary');
 }
 
 @customElement('ab-sprints')
@@ -53,7 +54,8 @@ export class SprintsScreen extends LiveElement {
     const tab = (label: string, looksBack: boolean): TemplateResult =>
       html`<button type="button" aria-pressed=${this.looksBack === looksBack} @click=${() => Object.assign(this, { looksBack })}>${label}</button>`;
     return html`<div class="tabs">${sprint.status === 'active' ? html`${tab('Planning', false)}${tab('Retrospective', true)}` : nothing}
-      ${sprint.status === 'planned' ? nothing : linkButton('Burndown', () => showScreen('insights', sprint.path))}</div>`;
+      <span class="more">${sprint.status === 'completed' ? nothing : linkButton('What next?', showNext)}
+      ${sprint.status === 'planned' ? nothing : linkButton('Burndown', () => showScreen('insights', sprint.path))}</span></div>`;
   }
 
   private content(sprint: Sprint, known: Planning<Card>): unknown {
@@ -96,7 +98,8 @@ export class SprintsScreen extends LiveElement {
             sprint,
             known.problems.filter(({ path, code }) => path === sprint.path || code === 'two-active-sprints'),
           )}
-          <p class="goal"><bdi>${sprint.goal}</bdi> <span class="muted">${sprintTime(sprint, today()).replace(/^./, (first) => first.toUpperCase())}</span></p>
+          ${sprint.goal ? html`<p class="goal" dir="auto">${sprint.goal}</p>` : nothing}
+          <p class="muted">${sprintTime(sprint, today()).replace(/^./, (first) => first.toUpperCase())}</p>
           <div class="meters">${figures(sprint, known)}</div>${this.tabs(sprint)}
         </div>
         ${keyed(sprint.path, this.content(sprint, known))}

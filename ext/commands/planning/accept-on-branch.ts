@@ -1,14 +1,11 @@
-import { readFileSync } from 'node:fs';
-import * as z from 'zod/mini';
 import { checkedBranch } from '../../git/git-service';
-import { BoardError, messageOf } from '../../model/errors';
+import { BoardError } from '../../model/errors';
 import { COMMENT_MARKER } from '../../model/plan/markdown';
 import { withoutControls } from '../../model/plan/wording';
 import { slug } from '../../model/words';
 import { reverse } from '../../store/transaction';
 import { BoardRepository } from '../../store/versions/board-repository';
-import { type Context, defineCommand, described, optional } from '../command';
-import { dispatch } from '../dispatch';
+import { type Context, defineCommand } from '../command';
 import { commitBoard } from '../git/commit';
 import { diff } from '../git/diff';
 import { type Publishing, publishBranch } from '../git/finish';
@@ -85,29 +82,4 @@ export const publishPlan = defineCommand({
     const { markdown = '' } = await diff.run({ head: 'HEAD', markdown: true }, context);
     return publishBranch(git, { base, branch, title, body: markdown.replace(COMMENT_MARKER, '').trim() }, true);
   },
-});
-
-export const branchField = optional(z.boolean(), 'Accept it on a new branch, and commit it there for a pull request');
-
-export const accept = (
-  proposal: unknown,
-  branch: boolean | undefined,
-  context: Context,
-): Promise<Accepted | AcceptedOnBranch> =>
-  dispatch({ type: branch ? 'acceptPlanOnBranch' : 'acceptPlan', proposal }, context) as Promise<Accepted>;
-
-function readJsonFile(file: string): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(readFileSync(file === '-' ? 0 : file)));
-  } catch (error) {
-    throw new BoardError('invalid', `${file} cannot be read as JSON: ${messageOf(error)}`);
-  }
-}
-
-export const acceptPlanFile = defineCommand({
-  summary: 'Accept a proposal that was saved with --json, and perhaps edited',
-  effect: 'execute',
-  input: { file: described(z.string(), 'The file, or - for standard input'), branch: branchField },
-  cli: { positional: ['file'], examples: ['plan accept proposal.json', 'plan accept proposal.json --branch'] },
-  run: async ({ file, branch }, context) => accept(readJsonFile(file), branch, context),
 });

@@ -1,5 +1,6 @@
 import type { Accepted } from '../../commands/planning/accept';
 import type { AcceptedOnBranch } from '../../commands/planning/accept-on-branch';
+import type { PlannerPrompt } from '../../commands/planning/auto-plan';
 import type { PlanDetail } from '../../commands/planning/plans';
 import type { SprintRetrospective } from '../../commands/planning/retrospectives';
 import type { SprintDetail } from '../../commands/planning/sprints';
@@ -11,6 +12,8 @@ import { sectionTitle } from '../../model/planning/sections';
 import { loadLine, progressLine, sprintTime } from '../../model/planning/wording';
 import type { Progress, Task } from '../../model/task';
 import { plural } from '../../model/words';
+import type { BoardLocation } from '../../store/location';
+import { lastProposalFile } from '../../store/planning';
 import { changed, type Presentation, type Presenters, taskTable } from './present';
 import { presentInsights } from './present-insights';
 import { paint, safeLine, safeText, table } from './terminal';
@@ -77,7 +80,8 @@ function accepted(result: Accepted | AcceptedOnBranch): Presentation {
   };
 }
 
-function proposed(result: Proposal | Accepted): Presentation {
+function proposed(result: Proposal | Accepted | PlannerPrompt, location: BoardLocation): Presentation {
+  if ('prompt' in result) return { data: safeText(`${result.system}\n\n---\n\n${result.prompt}`) };
   if ('id' in result) return accepted(result);
   const tasks = result.tasks.flatMap(
     ({ id, title, description, priority, storyPoints, acceptanceCriteria, dependsOn }) => {
@@ -99,7 +103,8 @@ function proposed(result: Proposal | Accepted): Presentation {
     data: [safeLine(`Proposal for ${title ?? parent ?? planId}${goal ? `: ${goal}` : ''}`), ...tasks].join('\n'),
     note: [
       ...notes,
-      'Nothing was written. Add --accept, or save it with --json, edit it and run: agent-board plan accept FILE',
+      `The board is unchanged. To trim the proposal, edit ${lastProposalFile(location)}`,
+      'Accept it with: agent-board plan accept [--branch]',
     ].join('\n'),
   };
 }

@@ -63,7 +63,7 @@ export function insightsOf(past: Past, sprint: Sprint | undefined, plan: Plan | 
   const sprints = planning.completedSprints.slice(-SPRINTS_SHOWN).map((completed) => ({
     id: completed.id,
     name: completed.name,
-    committed: completed.committed ?? planning.progressOf(completed).points.total,
+    committed: planning.plannedOf(completed),
     velocity: planning.velocityOf(completed),
   }));
   const noRange =

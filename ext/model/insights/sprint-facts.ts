@@ -12,6 +12,8 @@ import type { Past } from './insights';
 
 export interface SprintFacts extends Pick<Sprint, 'done' | 'carriedOver'> {
   sprint: Sprint;
+  /** In points. */
+  planned: number;
   progress: GroupProgress;
   /** What came and went after the first day, in the burndown's unit. */
   scope: { unit: string; added: number; removed: number };
@@ -47,6 +49,7 @@ export function sprintFacts(sprint: Sprint, past: Past): SprintFacts {
   return {
     sprint,
     ...outcomes,
+    planned: planning.plannedOf(sprint),
     progress: planning.progressOf(sprint),
     scope: { unit, added: total('added'), removed: total('removed') },
     slowest: slow.sort((a, b) => (b.days ?? 0) - (a.days ?? 0)).slice(0, SLOWEST_SHOWN),
@@ -61,9 +64,9 @@ export function markdownList(title: string, items: readonly string[]): string[] 
   return items.length > 0 ? [`## ${title}`, lines.join('\n')] : [];
 }
 
-export function figureLines({ sprint, progress, scope }: SprintFacts): string[] {
+function figureLines({ sprint, planned, progress, scope }: SprintFacts): string[] {
   return [
-    sprint.committed !== null && `Planned: ${plural(sprint.committed, 'point')}`,
+    `Planned: ${plural(planned, 'point')}`,
     sprint.velocity !== null && `Velocity: ${plural(sprint.velocity, 'point')}`,
     progressLine(progress),
     scope.added + scope.removed > 0 && `Scope change in ${scope.unit}: ${scope.added} added, ${scope.removed} removed`,

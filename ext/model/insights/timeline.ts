@@ -107,7 +107,8 @@ export function buildTimelines(board: Board, history: History, todaysDate: strin
   };
 
   for (const { date, changes } of history.steps.toSorted((a, b) => a.time - b.time)) {
-    const day = Math.min(dayOf(date), today);
+    // Git takes dates that are in the future, or on no calendar.
+    const day = Math.min(dayOf(date) || today, today);
     if (changes.length > 0) firstDay = Math.min(firstDay, day);
     for (const [key, before, after] of changes) {
       const timeline = byKey.get(key) ?? { task: undefined, moments: [] };

@@ -119,6 +119,11 @@ export class Planning<T extends Task = Task> {
     return this.sprints.current ?? this.completedSprints.at(-1);
   }
 
+  /** One that was started empty was planned after that. */
+  plannedOf(sprint: Sprint): number {
+    return sprint.committed || this.progressOf(sprint).points.total;
+  }
+
   velocityOf(sprint: Sprint): number {
     return sprint.velocity ?? this.progressOf(sprint).points.done;
   }

@@ -1,6 +1,7 @@
 import { changesIn, type DayStep, listDaySteps } from '../../git/day-steps';
 import type { RawChange } from '../../git/raw';
 import { readGitFile } from '../../git/repository';
+import { BoardError } from '../../model/errors';
 import { type History, type Step, type Written, writtenIn } from '../../model/insights/timeline';
 import { LIMITS } from '../../model/limits';
 import { loadCache, saveCache } from '../cache';
@@ -96,7 +97,7 @@ async function readSteps(
   const missing = steps.filter(({ range }) => !known.has(range));
   const changed = new Map<string, RawChange[]>();
   const advance = (share: number): void => {
-    signal?.throwIfAborted();
+    if (signal?.aborted) throw new BoardError('stopped', 'Reading history was cancelled.');
     onProgress?.(Math.round(share * 100), 100);
   };
   await inBatches(missing, STEPS_AT_ONCE, async (batch) => {
