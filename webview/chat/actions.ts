@@ -138,7 +138,7 @@ export async function send(): Promise<void> {
   if (!draft.text.trim() || isBusy()) return;
   const input = inputFor(draft);
   setChat({ draft: EMPTY_DRAFT });
-  document.querySelector('.transcript')?.scrollTo(0, 0);
+  document.querySelector('.conversation')?.scrollTo(0, 0);
   const failure = await work((live) => call('chat', input, live));
   // What was not sent is not lost.
   if (failure && !chat.draft.text) setChat({ draft });

@@ -14,7 +14,7 @@ import './memory-panel';
 import { ChatElement, chat, isBusy, isSaved, type Panel, setChat, setDraft } from './state';
 import './threads-panel';
 import './tools-panel';
-import './transcript';
+import './conversation';
 
 const PANELS: Record<Panel, [icon: string, title: string, element: TemplateResult]> = {
   threads: ['history', 'Threads', html`<ab-threads class="chat-panel"></ab-threads>`],
@@ -65,7 +65,7 @@ export class ChatScreen extends ChatElement {
         }
         ${iconButton('add', 'New thread', () => newThread())}${(Object.keys(PANELS) as Panel[]).map(panelButton)}
       </header>
-      ${panel ? PANELS[panel][2] : html`<ab-transcript></ab-transcript><ab-composer></ab-composer>`}`;
+      ${panel ? PANELS[panel][2] : html`<ab-conversation></ab-conversation><ab-composer></ab-composer>`}`;
   }
 }
 

@@ -130,8 +130,8 @@ function introduction(): TemplateResult {
 }
 
 /** The end of the conversation. Its column is reversed, so the browser keeps it scrolled to the newest line. */
-@customElement('ab-transcript')
-export class Transcript extends ChatElement {
+@customElement('ab-conversation')
+export class Conversation extends ChatElement {
   /** Once a frame, however fast the words come. */
   protected override async scheduleUpdate(): Promise<void> {
     if (isBusy()) await new Promise(requestAnimationFrame);
@@ -149,7 +149,7 @@ export class Transcript extends ChatElement {
         () => html`${forks ? versionSwitch(forks) : nothing}${entryView(entry, isLive)}`,
       );
     };
-    return html`<div class="transcript ${busy ? 'busy' : ''}" role="log" aria-label="Conversation" tabindex="0"><div>
+    return html`<div class="conversation ${busy ? 'busy' : ''}" role="log" aria-label="Conversation" tabindex="0"><div>
       ${earlier > 0 ? button(`Show earlier (${earlier})`, () => loadThread(id, entries.length + Math.max(PAGE * 2, entries.length))) : nothing}
       ${entries.length === 0 && !busy ? introduction() : repeat(entries, (entry) => `${id} ${entry.id}`, row)}
       <ab-approvals .owner=${id}></ab-approvals>
