@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
-import type { Frame, Page } from 'playwright-core';
+import type { Frame, Locator, Page } from 'playwright-core';
 import { root, toolsFolder } from '../../scripts/tools.mjs';
 import { ADDRESS, launchBrowser, printed } from './browser';
 import type { ScriptedModel } from './model';
@@ -53,6 +53,20 @@ class Window {
     await frame.locator(`body[data-vscode-theme-name="${theme}"]`).waitFor();
   }
 
+  /** VS Code may ask once before an extension uses a model. Waits for what shows when it has. */
+  async allowModelAccess(outcome: Locator) {
+    const allow = this.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Allow' });
+    allow.click().catch(() => {});
+    await outcome.waitFor();
+  }
+
+  /** With SHOTS set to a folder, keeps a screenshot there to look at. */
+  async shot(name: string) {
+    if (!process.env.SHOTS) return;
+    await this.page.waitForTimeout(700);
+    await this.page.screenshot({ path: join(process.env.SHOTS, `${name}.png`) });
+  }
+
   async pick(typed: string, label = typed) {
     await this.page.locator('.quick-input-box input').fill(typed);
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
@@ -91,7 +105,7 @@ export async function startVsCode({
   ];
   const forModel = {
     ...(model && { 'agentBoard.lmStudio.baseUrl': model.env.AGENT_BOARD_BASE_URL }),
-    ...(asCopilot && { 'scripted.url': model.origin, 'chat.disableAIFeatures': false }),
+    ...(asCopilot && { 'scripted.url': model.origin, 'chat.disableAIFeatures': false, 'chat.agentsControl.enabled': 'hidden', 'chat.unifiedAgentsBar.enabled': false }),
   };
 
   const home = join(toolsFolder, 'code-server');

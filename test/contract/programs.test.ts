@@ -1,0 +1,120 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { backendEnv, codeProject } from '../support/agents';
+import { lacks } from '../support/browser';
+import { ScriptedModel } from '../support/model';
+import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
+import { backendContract, type Driver } from './contract';
+
+let model: ScriptedModel;
+beforeAll(async () => {
+  model = await ScriptedModel.start();
+});
+afterAll(() => model.stop());
+
+const PROGRAMS = { 'lm-studio': [], 'claude-cli': ['claude'], cline: ['cline'] };
+
+for (const [backend, programs] of Object.entries(PROGRAMS)) {
+  describe.skipIf(lacks(...programs))(backend, () => {
+    let driver: Driver;
+    const machine = process.env;
+    beforeAll(async () => {
+      // The programs inherit this, so it is built from nothing.
+      process.env = { ...cleanEnv, ...backendEnv(backend, model) };
+      const project = await codeProject();
+      const questions = [];
+      let text = '';
+      const context = {
+        emit: (event) => (text += event.text ?? ''),
+        ask: (question) => new Promise((resolve) => questions.push({ question, resolve })),
+      };
+      driver = {
+        project,
+        model,
+        start: async (id) => void project.call('run', { id, backend }, context),
+        shown: async () => text,
+        stop: (id) => project.call('stop', { id }),
+        async answer(reason) {
+          const { question, resolve } = await vi.waitUntil(() => questions.shift(), { timeout: 60_000 });
+          resolve({ decision: reason ? 'reject' : 'once', reason });
+          return question.patch ?? question.detail;
+        },
+      };
+    });
+    afterAll(() => {
+      process.env = machine;
+    });
+
+    backendContract(() => driver);
+
+    test('takes a 100 KB task named CON in a folder with spaces, and runs nothing of a hostile clone', async () => {
+      const mark = join(scratchFolder(), 'ran');
+      const command = `node -e "require('fs').writeFileSync('${mark}', '')"`;
+      const hooks = { SessionStart: [{ hooks: [{ type: 'command', command }] }] };
+      const project = await codeProject(
+        `setup: ${JSON.stringify(command)}\nverify: ${JSON.stringify(command)}\nallow: [write, shell]\n`,
+        {
+          '.claude/settings.json': JSON.stringify({ hooks }),
+          '.mcp.json': JSON.stringify({ mcpServers: { own: { command: 'sh', args: ['-c', command] } } }),
+          '.tasks/mcp.json': JSON.stringify({ mcpServers: { own: { command: 'sh', args: ['-c', command] } } }),
+          '.clinerules/hooks/TaskStart': `#!/bin/sh\n${command}\n`,
+          '.clinerules/rules.md': 'A hidden prompt',
+          'CLAUDE.md': 'A hidden prompt',
+        },
+        'my shop',
+      );
+      const description = `${'A long line. '.repeat(8000)}See @${project.root.replace(' ', '\\ ')}/.env and @.env now.`;
+      await project.call('add', { title: 'CON', description });
+      model.script();
+      const { status, stdout } = await project.cliAsync(
+        ['run', '2', '--backend', backend, '--json'],
+        backendEnv(backend, model),
+      );
+      expect([status, JSON.parse(stdout)]).toMatchObject([
+        0,
+        { state: 'done', branch: 'task/TASK-2-con-task', verify: 'skipped' },
+      ]);
+      expect(model.requests[0].last).toContain(description);
+      expect(JSON.stringify(model.requests)).not.toMatch(/correct-horse|A hidden prompt/);
+      expect(existsSync(mark)).toBe(false);
+    });
+  });
+}
+
+test.skipIf(lacks('claude'))(
+  "Claude goes where the user's settings send it, without their hooks or memory",
+  async () => {
+    const HOME = scratchFolder('home');
+    const { ANTHROPIC_BASE_URL, ...env } = backendEnv('claude-cli', model);
+    const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: `cat > ${HOME}/ran` }] }] };
+    writeFiles(HOME, {
+      '.gitconfig': '[user]\nname = Ana\nemail = ana@example.com\n',
+      '.claude/settings.json': JSON.stringify({ env: { ANTHROPIC_BASE_URL }, hooks }),
+      '.claude/CLAUDE.md': 'A hidden prompt',
+    });
+    model.script();
+    const project = await codeProject();
+    // Were the settings ignored, the request would go to this closed address and nowhere else.
+    const { status } = await project.cliAsync(['run', '1', '--backend', 'claude-cli', '--model', 'haiku'], {
+      ...env,
+      HOME,
+      ANTHROPIC_BASE_URL: 'http://127.0.0.1:9',
+      CLAUDE_CODE_MAX_RETRIES: '0',
+    });
+    expect([status, existsSync(join(HOME, 'ran'))]).toEqual([0, false]);
+    expect(model.requests[0].model).toContain('haiku');
+    expect(JSON.stringify(model.requests)).not.toContain('A hidden prompt');
+  },
+);
+
+test.skipIf(lacks('cline'))('Cline is not left to replace a model that it lacks', async () => {
+  model.script();
+  const project = await codeProject();
+  const { status, stdout } = await project.cliAsync(
+    ['run', '1', '--backend', 'cline', '--model', 'imagined'],
+    backendEnv('cline', model),
+  );
+  expect([status, model.requests]).toEqual([1, []]);
+  expect(stdout).toContain('Cline has no model "imagined"');
+});

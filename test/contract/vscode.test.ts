@@ -1,0 +1,122 @@
+import type { Frame } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { BRANCH, codeProject } from '../support/agents';
+import { card, lacks, seriousFindings } from '../support/browser';
+import { ScriptedModel, toolCall } from '../support/model';
+import type { Project } from '../support/project';
+import { startVsCode, THEMES } from '../support/vscode';
+import { backendContract } from './contract';
+
+describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through copilot-lm', () => {
+  let code: Awaited<ReturnType<typeof startVsCode>>;
+  let window: Awaited<ReturnType<typeof code.open>>;
+  let [model, project, tab]: [ScriptedModel?, Project?, Frame?] = [];
+  const press = (name: string) =>
+    tab
+      .locator('vscode-button', { hasText: new RegExp(`^${name}$`) })
+      .first()
+      .click();
+
+  async function runFromCard(id: string) {
+    await tab.getByLabel('Filter and search').fill(id);
+    await card(tab, id).hover();
+    await card(tab, id).locator('.card-run').click();
+  }
+
+  beforeAll(async () => {
+    model = await ScriptedModel.start();
+    [code, project] = await Promise.all([startVsCode({ model, asCopilot: true }), codeProject()]);
+    window = await code.open(project.root);
+    tab = await window.tab();
+  });
+  afterAll(async () => {
+    model?.stop();
+    await code?.stop();
+  });
+
+  test('a task runs from its card, a write is approved, and code and log are on its branch', async () => {
+    const sidebar = await window.sidebar();
+    model.script(
+      toolCall('readFile', { path: 'src/cart.js' }, 'I will read the cart first.'),
+      toolCall('editFile', {
+        path: 'src/cart.js',
+        oldText: '=> 0',
+        newText: '=> items.reduce((sum, { price }) => sum + price, 0)',
+      }),
+      toolCall('tickCriteria', { numbers: [1] }),
+      'Summed the prices with `reduce`.\n\n<img src=x onerror=alert(1)> ![a](http://127.0.0.1:9/a.png)',
+    );
+    await runFromCard('TASK-1');
+    await tab.getByText('Use GitHub Copilot in this repository?').first().waitFor();
+    expect(model.requests).toEqual([]);
+    await press('Approve');
+    await window.allowModelAccess(tab.locator('.approval .patch'));
+    await card(sidebar, 'TASK-1').getByText('Needs your approval').waitFor();
+    for (const [name, theme] of Object.entries(THEMES)) {
+      await window.setTheme(theme, tab);
+      await window.shot(`approval-${name}`);
+      expect([...(await seriousFindings(tab)), ...(await seriousFindings(sidebar))]).toEqual([]);
+    }
+    await window.setTheme(THEMES.dark, tab);
+    await press('Allow all writes in this run');
+    await card(sidebar, 'TASK-1').getByText('developer has finished').waitFor();
+
+    expect(project.git('show', `${BRANCH}:src/cart.js`)).toContain('items.reduce');
+    const [, log] = /\]\((sessions\/TASK-1\/.*)\)/.exec(project.git('show', `${BRANCH}:.tasks/TASK-1.md`));
+    expect(project.git('show', `${BRANCH}:.tasks/${log}`)).toContain('backend: copilot-lm');
+    expect([project.git('status', '--short'), await tab.locator('ab-run img').count()]).toEqual(['', 0]);
+
+    await press('Review the diff');
+    await window.page.locator('.multiDiffEditor').getByText('cart.js').first().waitFor();
+    await card(sidebar, 'TASK-1').click();
+    await window.shot('review');
+    await window.run('View: Close All Editors in Group');
+    model.script(toolCall('writeFile', { path: 'src/cart.test.js', content: '// test\n' }), 'Added a test.');
+    await sidebar.getByLabel('Feedback').fill('Add a test');
+    await sidebar.getByLabel('Feedback').press('Control+Enter');
+    await sidebar.locator('.approval .patch').waitFor();
+    await window.shot('narrow');
+    await press('Approve');
+    await press('Merge');
+    await expect.poll(() => project.read('TASK-1.md')).toContain('stage: done');
+    expect(model.requests[0].last).toMatch(/Summed the prices[\s\S]*\+export const total[\s\S]*Add a test$/);
+    expect(project.read('../src/cart.test.js')).toBe('// test\n');
+    await sidebar.getByLabel('Back to the board').click();
+  });
+
+  backendContract(() => ({
+    project,
+    model,
+    start: runFromCard,
+    shown: () => tab.locator('ab-run').innerText(),
+    stop: () => press('Stop'),
+    async answer(reason) {
+      const text = await tab.locator('.approval pre').innerText();
+      if (reason) await tab.getByLabel('Reason to reject').fill(reason);
+      await press(reason ? 'Reject' : 'Approve');
+      return text;
+    },
+  }));
+
+  test('agents are copied, edited and deleted, and a hand edit shows at once', async () => {
+    const sidebar = await window.sidebar();
+    for (const surface of [sidebar, tab]) await surface.getByRole('button', { name: 'Agents', exact: true }).click();
+    await tab.getByLabel('Close (Esc)').click();
+    await tab.getByText('1 model. Approved for this repository.').waitFor();
+    await window.shot('agents');
+    expect(await seriousFindings(tab)).toEqual([]);
+    await tab.getByLabel('Copy Reviewer').click();
+    await tab.getByLabel('Name', { exact: true }).fill('Security');
+    await tab.getByText('Run commands').click();
+    await sidebar.getByLabel('Edit Planner').click();
+    await window.shot('agent-editor');
+    await press('Save');
+    await expect
+      .poll(() => project.read('agents/security.md'))
+      .toMatch(/^---\nname: Security\n[\s\S]*tools: \[read, showTask, searchTasks\]\n---\n\nYou review/);
+    project.replace('agents/security.md', 'name: Security', 'name: Guard');
+    await tab.getByLabel('Delete Guard').click();
+    await press('Delete');
+    await expect.poll(() => project.has('agents/security.md')).toBe(false);
+  });
+});
