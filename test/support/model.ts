@@ -28,6 +28,7 @@ export interface Received {
   // biome-ignore lint/suspicious/noExplicitAny: as it came over the wire
   raw: any;
   key: string | undefined;
+  headers: object;
   at: number;
 }
 
@@ -122,11 +123,14 @@ export class ScriptedModel {
     );
   });
 
-  static async start() {
-    const model = new ScriptedModel();
-    await new Promise<void>((resolve) => model.server.listen(0, '127.0.0.1', resolve));
-    model.origin = `http://127.0.0.1:${(model.server.address() as AddressInfo).port}`;
-    return model;
+  static start() {
+    return new ScriptedModel().listen();
+  }
+
+  async listen() {
+    await new Promise<void>((resolve) => this.server.listen(0, '127.0.0.1', resolve));
+    this.origin = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+    return this;
   }
 
   /** Aims the `lm-studio` backend here. */
@@ -167,6 +171,7 @@ export class ScriptedModel {
       last: messages.at(-1)?.content,
       raw,
       key: headers.authorization ?? headers['x-api-key'],
+      headers,
       at: performance.now(),
     };
     this.requests.push(received);

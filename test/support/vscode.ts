@@ -105,7 +105,12 @@ export async function startVsCode({
   ];
   const forModel = {
     ...(model && { 'agentBoard.lmStudio.baseUrl': model.env.AGENT_BOARD_BASE_URL }),
-    ...(asCopilot && { 'scripted.url': model.origin, 'chat.disableAIFeatures': false, 'chat.agentsControl.enabled': 'hidden', 'chat.unifiedAgentsBar.enabled': false }),
+    ...(asCopilot && {
+      'scripted.url': model.origin,
+      'chat.disableAIFeatures': false,
+      'chat.agentsControl.enabled': 'hidden',
+      'chat.unifiedAgentsBar.enabled': false,
+    }),
   };
 
   const home = join(toolsFolder, 'code-server');

@@ -49,17 +49,15 @@ export class LmStudioBackend implements AgentBackend {
     const { baseUrl, apiKey } = this.settings;
     if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl))
       throw new BackendError(`"${this.address}" is not a server's address. Write it like http://localhost:1234/v1.`);
-    // Every value is given, or the library would send this server what the environment holds for OpenAI's.
+    // The library would add the keys and headers that the environment holds for OpenAI's own service.
+    const headers = { 'Content-Type': 'application/json', ...(apiKey && { Authorization: `Bearer ${apiKey}` }) };
     return new OpenAI({
       baseURL: new URL(baseUrl).pathname === '/' ? new URL('/v1', baseUrl).href : baseUrl,
-      apiKey: apiKey ?? 'none',
-      adminAPIKey: null,
-      organization: null,
-      project: null,
+      apiKey: 'unused',
+      fetch: (url, request) => fetch(url, { ...request, headers, redirect: 'error' }),
       maxRetries: 0,
       logLevel: 'off',
       timeout: 2 ** 31 - 1,
-      fetchOptions: { redirect: 'error' },
     });
   }
 

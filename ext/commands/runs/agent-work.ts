@@ -1,4 +1,5 @@
 import { type ModelChoice, runAgent } from '../../ai/agent-loop';
+import { McpServers } from '../../ai/mcp/servers';
 import type { Permissions } from '../../ai/permissions';
 import type { Tool } from '../../ai/tools/tool';
 import { Workspace } from '../../ai/workspace';
@@ -7,6 +8,7 @@ import { cutMiddle, estimateTokens, fenced, type Message, toolTokens } from '../
 import type { ContextPiece } from '../../model/agents/run';
 import { BoardError } from '../../model/errors';
 import type { Stage } from '../../model/stages';
+import { ToolSwitches } from '../../store/tool-switches';
 import { toolsFor } from '../agents/agent-tools';
 import type { Context } from '../command';
 import { type Check, runCheck } from './checks';
@@ -64,13 +66,18 @@ export class AgentWork {
 
   private async tools(workspace: Workspace): Promise<Tool[]> {
     const { agent, stage } = this.assignment;
-    const names = toolsOf(agent);
+    const switches = new ToolSwitches(this.context.store.location);
+    const names = new Set([...toolsOf(agent)].filter((name) => switches.isOn(name)));
     const { found } = this.checkout;
     const onRequest = (feedback: string): void => {
       this.sendBack = feedback;
     };
+    const mcp = names.has('mcp') ? McpServers.of(this.context.store) : undefined;
+    await mcp?.started(this.context.signal);
+    for (const text of mcp?.problems() ?? []) this.recorder.add({ type: 'notice', text });
     return [
       ...(await toolsFor(this.onBranch, workspace, names)),
+      ...[...(mcp?.tools().values() ?? [])].flat(),
       ...(names.has('writeFile') && found.task.criteriaProgress ? [tickTool(this.onBranch, found)] : []),
       ...(stage.kind === 'review' ? [sendBackTool(onRequest)] : []),
     ];

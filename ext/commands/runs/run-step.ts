@@ -1,3 +1,4 @@
+import { McpServers } from '../../ai/mcp/servers';
 import { Permissions } from '../../ai/permissions';
 import { toolsOf } from '../../model/agents/agent';
 import { stageAfter, stageToMend } from '../../model/agents/pipeline';
@@ -106,7 +107,9 @@ export async function runStep(
     extra: coached?.pieces ?? [],
   });
   if (coached) recorder.add({ type: 'notice', text: coached.summary });
-  const failure = await work.run().then(() => undefined, messageOf);
+  const failure = await McpServers.of(store)
+    .during(() => work.run())
+    .then(() => undefined, messageOf);
 
   const state = signal.aborted ? 'stopped' : failure === undefined ? 'done' : 'failed';
   const { stages } = checkout.found.board;
