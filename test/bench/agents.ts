@@ -13,7 +13,12 @@ const ms = (times: number[]) => `${median(times).toFixed(0)} ms`;
 function projectOf(size: number, seed: number) {
   const project = new Project(undefined, makeBoard(size, 'ours', seed));
   const code = (index: number) => `export const value${index} = ${index};\n`.repeat(300);
-  writeFiles(project.root, Object.fromEntries(Array.from({ length: 500 }, (_, index) => [`src/part${index % 25}/file${index}.ts`, code(index)])));
+  writeFiles(
+    project.root,
+    Object.fromEntries(
+      Array.from({ length: 500 }, (_, index) => [`src/part${index % 25}/file${index}.ts`, code(index)]),
+    ),
+  );
   project.commitAll().cli(['trust', 'lm-studio']);
   return project;
 }
@@ -51,7 +56,9 @@ async function inPage(size: number, seed: number, model: ScriptedModel) {
   const [own, worktree, token] = [[], [], []];
   for (const id of ids.slice(0, 5)) {
     let sentAt = 0;
-    const seen = page.evaluate(`new Promise((resolve) => new MutationObserver(() => document.querySelector('.streaming')?.textContent.includes('${id}') && requestAnimationFrame(() => resolve(Date.now()))).observe(document.body, { subtree: true, childList: true, characterData: true }))`);
+    const seen = page.evaluate(
+      `new Promise((resolve) => new MutationObserver(() => document.querySelector('.streaming')?.textContent.includes('${id}') && requestAnimationFrame(() => resolve(Date.now()))).observe(document.body, { subtree: true, childList: true, characterData: true }))`,
+    );
     model.script(async () => {
       await page.waitForTimeout(300);
       sentAt = Date.now();
@@ -72,7 +79,13 @@ async function inPage(size: number, seed: number, model: ScriptedModel) {
     const frame = (now) => (times.push(now) < 300 ? requestAnimationFrame(frame) : resolve(times.slice(1).map((time, index) => time - times[index])));
     requestAnimationFrame(frame);
   })`);
-  printRow(size.toLocaleString('en'), ms(own), ms(worktree), ms(token), `${ms(frames)} (worst ${Math.max(...frames).toFixed(0)})`);
+  printRow(
+    size.toLocaleString('en'),
+    ms(own),
+    ms(worktree),
+    ms(token),
+    `${ms(frames)} (worst ${Math.max(...frames).toFixed(0)})`,
+  );
   server.kill();
   await browser.close();
 }
@@ -85,7 +98,8 @@ async function longRun(seed: number, model: ScriptedModel) {
   let step = 0;
   model.script().otherwise = () => {
     model.requests = [];
-    if (++step % 250 === 0) memory.push(Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]) / 1024);
+    if (++step % 250 === 0)
+      memory.push(Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]) / 1024);
     return step < 1000 ? toolCall('readFile', { path: `src/part${step % 25}/file${step % 500}.ts` }) : 'Done.';
   };
   const start = performance.now();
@@ -96,7 +110,14 @@ async function longRun(seed: number, model: ScriptedModel) {
 
 export async function benchAgents(size: number, seed: number) {
   const model = await ScriptedModel.start();
-  printHead('Runs in a browser, with an instant model', 'Tasks', 'Run to request (target 100 ms)', 'Worktree and first commit', 'First token on screen (50 ms)', 'Frame with four runs at 200 tokens a second');
+  printHead(
+    'Runs in a browser, with an instant model',
+    'Tasks',
+    'Run to request (target 100 ms)',
+    'Worktree and first commit',
+    'First token on screen (50 ms)',
+    'Frame with four runs at 200 tokens a second',
+  );
   for (const count of new Set([100, size])) await inPage(count, seed, model);
   if (process.platform === 'linux') await longRun(seed, model);
   model.stop();
