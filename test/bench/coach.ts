@@ -1,1 +1,80 @@
-export async function benchCoach(_size: number, _seed: number) {}
+import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { answerChecked } from '../../ext/ai/coach/pipeline';
+import { BoardLocation } from '../../ext/store/location';
+import { GOOD, prepare, REQUEST, shop } from '../coach/shop';
+import { cleanEnv, writeFiles } from '../support/scratch';
+import { printHead, printRow, sample } from './timing';
+
+const COMMITS = 1000;
+
+/** Files of about 200 lines and 7 KB, whose words are common or rare as in real code, and a history of small commits. */
+function makeProject(count: number, seed: number) {
+  const stems = fc.sample(fc.stringMatching(/^[a-z]{4,8}$/), { seed, numRuns: 8000, unbiased: true });
+  const vocabulary = [...'value item data user error list form date booking page'.split(' '), ...stems];
+  let drawn = seed;
+  // The golden ratio spreads the draws evenly, and the power makes early words common.
+  const word = () => vocabulary[Math.floor(vocabulary.length ** ((++drawn * 0.6180339887) % 1)) - 1];
+  const name = () => word() + word().replace(/^./, (first) => first.toUpperCase());
+  const declaration = () => {
+    const locals = [name(), name(), word(), word()];
+    const lines = Array.from(
+      { length: 14 },
+      (_, at) => `  const ${locals[at % 4]} = ${word()}(${locals[(at + 1) % 4]});`,
+    );
+    return `/** ${word()} the ${word()} of ${word()}. */\nexport function ${name()}(${locals[0]}) {\n${lines.join('\n')}\n}\n`;
+  };
+  const paths = Array.from(
+    { length: count },
+    (_, at) => `src/${stems[at % 20]}/${stems[at % (count / 10)]}/${name()}${at}.ts`,
+  );
+  const project = shop();
+  for (const path of paths) writeFiles(project.root, { [path]: Array.from({ length: 11 }, declaration).join('\n') });
+  project.commitAll();
+  const commits = Array.from({ length: COMMITS }, (_, at) => {
+    const head = `commit refs/heads/main\ncommitter A <a@example.com> ${2e9 + at} +0000\ndata <<E\nFix ${word()} ${word()} in ${name()}\nE\n`;
+    return `${head}${at === 0 ? 'from refs/heads/main^0\n' : ''}M 644 inline ${paths[(at * 7) % count]}\ndata <<E\n${at}\nE\n`;
+  });
+  execFileSync('git', ['fast-import', '--quiet'], { cwd: project.root, env: cleanEnv, input: commits.join('') });
+  return project.commitAll();
+}
+
+async function timed(work: () => Promise<unknown>) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Past 5,000 tasks, it also tries 50,000 files. */
+export async function benchCoach(size: number, seed: number) {
+  Object.assign(process.env, { HOME: cleanEnv.HOME, XDG_CACHE_HOME: '', XDG_STATE_HOME: '' });
+  const columns = ['First index', 'Longest block', 'Index, MB', 'Before', 'Before, after an edit', 'After'];
+  printHead('The coach, in ms', 'Files', ...columns);
+  for (const count of size > 5000 ? [5000, 50_000] : [5000]) {
+    const project = makeProject(count, seed);
+    await sleep(100);
+    const blocks = monitorEventLoopDelay({ resolution: 1 });
+    blocks.enable();
+    const first = await timed(() => prepare(project, REQUEST));
+    blocks.disable();
+    const megabytes = statSync(join(new BoardLocation(project.folder).cacheFolder, 'code-index')).size / 2 ** 20;
+    const before = await sample(21, () => timed(() => prepare(project, REQUEST)));
+    const edited = await sample(11, (run) => {
+      writeFiles(project.root, { 'src/mail.ts': `export const mail = ${run};` });
+      return timed(() => prepare(project, REQUEST));
+    });
+    const after = await sample(21, async () => {
+      let answeredAt = 0;
+      await answerChecked(await prepare(project, REQUEST), async () => {
+        answeredAt = performance.now();
+        return { text: GOOD };
+      });
+      return performance.now() - answeredAt;
+    });
+    printRow(count, ...[first, blocks.max / 1e6, megabytes, before, edited, after].map((value) => value.toFixed(0)));
+  }
+}

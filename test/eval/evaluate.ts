@@ -4,7 +4,6 @@ import { recentCommits } from '../../ext/git/history';
 import { Corpus } from '../../ext/model/retrieval/corpus';
 import { indexChange, MOST_CHANGES } from '../../ext/model/retrieval/documents';
 import { search } from '../../ext/model/retrieval/rank';
-import { BoardLocation } from '../../ext/store/location';
 import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
 import { baselineSearch } from './baseline';
 import { type Case, commitCases, taskCases, treeReader } from './cases';
@@ -13,8 +12,7 @@ import { type Case, commitCases, taskCases, treeReader } from './cases';
 export async function evaluate(folder: string, options: { given?: Case[]; board?: string; most: number }) {
   const git = GitService.at(folder);
   const commits = await recentCommits(git, 'HEAD', MOST_CHANGES);
-  const tasks =
-    options.board && (await new MarkdownStateManager(new BoardLocation(join(git.root, options.board))).refresh()).tasks;
+  const tasks = options.board && (await new MarkdownStateManager(join(git.root, options.board)).refresh()).tasks;
   const cases = options.given ?? (tasks ? taskCases(tasks, commits) : commitCases(commits));
   const changes = new Map(commits.map(({ id, message, paths }) => [id, indexChange(message, paths)]));
   const readTree = treeReader(git, options.board);

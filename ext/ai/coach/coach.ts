@@ -90,3 +90,7 @@ export function tipFromPatterns(prompt: string, score: number, { patterns }: Per
   const better = patterns.find((pattern) => pattern.score >= score + 2 && verbOf(pattern.prompt) === verbOf(prompt));
   return better ? [`This one of yours worked well: "${better.prompt}"`] : [];
 }
+
+/** The rewritten request: what the coach adds, and then the user's words as they are. */
+export const messageOfTurn = (prompt: string, pieces: readonly { text: string }[]): string =>
+  [...pieces.map(({ text }) => text), prompt].join('\n\n');

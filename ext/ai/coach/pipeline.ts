@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { estimateTokens } from '../../model/agents/conversation';
 import { isSecretPath, redact } from '../../model/agents/secrets';
 import { componentsOfFile } from '../../model/coach/components';
 import { complexityOf, scorePrompt } from '../../model/coach/prompt-score';
@@ -25,6 +24,8 @@ const MOST_PATTERNS = 20;
 export interface CoachRequest extends CoachOptions, Watch {
   store: MarkdownStateManager;
   prompt: string;
+  /** More words to search the code for, such as the title of the task that the prompt calls "it". */
+  about?: string;
   /** What the chosen backend offers. Without it nothing is routed. */
   models?: readonly OfferedModel[];
   /** The ids of pieces that the user took out, and `route`. */
@@ -63,7 +64,9 @@ export async function prepareTurn(request: CoachRequest): Promise<CoachedTurn> {
     complexity > 2 ? index.refresh(request) : undefined,
   ]);
   const scope = { store, index, personal };
-  const [intent, language] = [intentOf(prompt), languageOf(prompt, editor, store.location)];
+  const open = fromEditor.find(({ id, kind }) => kind === 'file' && !removed.includes(id));
+  const snippets = corpus ? retrieve(index, corpus, `${request.about ?? ''} ${prompt}`, open) : [];
+  const [intent, language] = [intentOf(prompt), languageOf(prompt, editor, store.location, snippets)];
   const { score, tips } = scorePrompt(prompt, request);
   tips.push(...tipFromPatterns(prompt, score, personal.read()));
   const summary = `Prompt ${score}/10, complexity ${complexity}/10${language ? `, ${language}` : ''}.`;
@@ -74,22 +77,22 @@ export async function prepareTurn(request: CoachRequest): Promise<CoachedTurn> {
     const text = `This project already has \`${known.name}\`, so no model was asked.\n\n${known.usage.includes(known.path) ? '' : `It is in \`${known.path}\`.\n\n`}${known.usage}`;
     return { ...turn, pieces: [], recalled: { ...known, text } };
   }
-  const open = fromEditor.find(({ id, kind }) => kind === 'file' && !removed.includes(id));
   const pieces = [
     ...fromEditor,
     ...(failedCommand ? [terminalPiece(failedCommand)] : []),
-    ...(corpus ? retrieve(index, corpus, prompt, open) : []),
+    ...snippets,
     constraints(intent, language),
   ].filter(({ id }) => !removed.includes(id));
-  const tokens = estimateTokens(prompt + pieces.map(({ text }) => text).join(''));
-  const routed = models && !removed.includes('route') ? route(complexity, models, tokens, request.tiers) : undefined;
+  const routed =
+    models && !removed.includes('route') ? route({ complexity, prompt, pieces }, models, request.tiers) : undefined;
   return { ...turn, pieces, route: routed };
 }
 
 /** Once for each request that is sent or answered from memory. `answerChecked` does it too. */
 export async function countRequest(turn: CoachedTurn): Promise<void> {
   turn.personal.change(({ requests }) => ({ requests: requests + 1 }));
-  if (turn.corpus) await settleMemory(turn, turn.corpus);
+  // A board that cannot be written now must not hold up the answer. The next request tries again.
+  if (turn.corpus) await settleMemory(turn, turn.corpus).catch(() => {});
 }
 
 export interface Checked<Answer> {

@@ -12,8 +12,8 @@ import { nodeAt, textOf } from '../../model/yaml/nodes';
 import { nameFor } from '../../store/location';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { readRecords } from '../../store/records';
-import type { CodeIndex } from './code-index';
-import type { Personal, PersonalNotes } from './personal';
+import { CodeIndex } from './code-index';
+import { Personal, type PersonalNotes } from './personal';
 
 const MOST_PER_ANSWER = 3;
 const MOST_AWAITED = 20;
@@ -120,4 +120,11 @@ export async function settleMemory(scope: Scope, corpus: Corpus): Promise<void> 
   personal.change(({ awaited }) => ({
     awaited: awaited.filter(({ name }) => !arrived.some((found) => found.name === name)),
   }));
+}
+
+/** For a host that sees files being saved. It does nothing unless a component is awaited. */
+export async function recordArrivals(store: MarkdownStateManager, user: string | undefined): Promise<void> {
+  const personal = await Personal.of(store.location, user);
+  const index = CodeIndex.of(store.location);
+  if (personal.read().awaited.length > 0) await settleMemory({ store, index, personal }, await index.refresh());
 }

@@ -1,4 +1,6 @@
-import type { CoachOptions, Route, Tier } from '../../model/coach/types';
+import { estimateTokens } from '../../model/agents/conversation';
+import type { CoachOptions, CoachPiece, Route, Tier } from '../../model/coach/types';
+import { messageOfTurn } from './coach';
 
 export interface OfferedModel {
   id: string;
@@ -36,11 +38,10 @@ function pick(tier: Tier, models: readonly OfferedModel[]): OfferedModel | undef
   return rated.filter(({ strength }) => strength === level).sort((a, b) => b.version - a.version)[0]?.model;
 }
 
-/** One of the models that the chosen backend offers now, with room for a request of `tokens` if any has. */
+/** One of the models that the chosen backend offers now, with room for the request if any has. */
 export function route(
-  complexity: number,
+  { complexity, prompt, pieces }: { complexity: number; prompt: string; pieces: CoachPiece[] },
   offered: readonly OfferedModel[],
-  tokens: number,
   tiers: CoachOptions['tiers'],
 ): Route | undefined {
   const tier = complexity <= 3 ? 'fast' : complexity <= 7 ? 'standard' : 'strongest';
@@ -50,6 +51,7 @@ export function route(
     ({ id, name }) => names.includes(id.toLowerCase()) || (name && names.includes(name.toLowerCase())),
   );
   const real = offered.filter(({ id }) => !NOT_A_MODEL.test(id));
+  const tokens = estimateTokens(messageOfTurn(prompt, pieces));
   const roomy = real.filter(({ window = Infinity }) => window >= tokens * 2);
   const model = set ?? pick(tier, roomy) ?? pick(tier, real) ?? offered[0];
   if (!model) return undefined;

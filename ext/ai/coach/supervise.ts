@@ -1,5 +1,5 @@
 import { languageNamed, languageOfPath } from '../../model/coach/languages';
-import type { Check, EditorState } from '../../model/coach/types';
+import type { Check, CoachPiece, EditorState } from '../../model/coach/types';
 import type { BoardLocation } from '../../store/location';
 import { detectStack } from '../../store/stack';
 
@@ -14,17 +14,19 @@ function languageAskedFor(prompt: string): string | undefined {
     .find(Boolean);
 }
 
-/** The language that the request names, or else the open file's, or else the project's. */
+/** The language that the request names, or else the open file's, or else the stack's: of several, that of the code found. */
 export function languageOf(
   prompt: string,
   editor: EditorState | undefined,
   location: BoardLocation,
+  found: readonly CoachPiece[],
 ): string | undefined {
-  return (
-    languageAskedFor(prompt) ??
-    (editor && (languageOfPath(editor.path) ?? languageNamed(editor.languageId))) ??
-    detectStack(location.projectRoot)[0]?.language
-  );
+  const stated =
+    languageAskedFor(prompt) ?? (editor && (languageOfPath(editor.path) ?? languageNamed(editor.languageId)));
+  if (stated) return stated;
+  const ofStack = detectStack(location.projectRoot).map(({ language }) => language);
+  const ofCode = found.flatMap(({ path = '' }) => languageOfPath(path) ?? []);
+  return ofCode.find((language) => ofStack.includes(language)) ?? ofStack[0] ?? ofCode[0];
 }
 
 /** What the model is told before it tries again. */

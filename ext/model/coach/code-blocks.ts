@@ -30,6 +30,9 @@ export function readAnswer(text: string): { blocks: CodeBlock[]; prose: string }
   return { blocks, prose };
 }
 
+/** Several times the 150 lines that an answer should have. Code past this is counted and not read. */
+export const MOST_READ = 20_000;
+
 export const isScript = (language: string | undefined): boolean =>
   language === 'TypeScript' || language === 'JavaScript';
 
@@ -48,7 +51,7 @@ export function withoutText({ code, language }: CodeBlock): { bare: string; comm
       : /(?<!:)\/\/.*|\/\*[\s\S]*?\*\/|<!--[\s\S]*?-->|^[ \t]*# .*/;
   const text = `${STRING.source}|${(language === 'Rust' ? CHARACTER : QUOTED).source}|(${comment.source})`;
   const comments: string[] = [];
-  const bare = code.replace(new RegExp(text, 'gm'), (found, remark) => {
+  const bare = code.slice(0, MOST_READ).replace(new RegExp(text, 'gm'), (found, remark) => {
     if (remark || found.startsWith('"""')) comments.push(found);
     return remark ? '' : '""';
   });

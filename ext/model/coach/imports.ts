@@ -30,7 +30,8 @@ const SCRIPT: Ecosystem = {
     if (/^\.|^[@~]?\//.test(name)) return /^\.*$|^\$/.test(file) || project.hasPath(file);
     if (/^[$#]|^[\w-]+:|^(?:vscode|bun)$/.test(name) || project.isNodeModule(name)) return true;
     const owner = /^(?:@[^/]+\/)?[^/]+/.exec(name)?.[0];
-    if (project.manifests(/^(?:package|deno)\.json$/).includes(`"${owner}"`)) return true;
+    const listed = project.manifests(/^(?:package|deno)\.json$/);
+    if (listed.includes(`"${owner}"`) || listed.includes(`"@types/${owner}"`)) return true;
     // An alias from tsconfig, such as `@components/Button`.
     return name.includes('/') && project.hasPath(file.replace(/^[@~]/, ''));
   },
@@ -57,12 +58,10 @@ const PYTHON: Ecosystem = {
 const GO: Ecosystem = {
   imports: (code) =>
     (code.match(/^import\s*(?:\([^)]*\)|.*)/gm) ?? []).flatMap((list) => firstGroups(list, /"(.+?)"/g)),
-  has: (name, project) =>
-    !/^[^/]*\./.test(name) ||
-    project
-      .manifests(/^go\.mod$/)
-      .split(/\s+/)
-      .some((module) => module !== '' && `${name}/`.startsWith(`${module}/`)),
+  has(name, project) {
+    const words = project.manifests(/^go\.mod$/).match(/\S+/g);
+    return !/^[^/]*\./.test(name) || !words || words.some((module) => `${name}/`.startsWith(`${module}/`));
+  },
 };
 
 const RUST: Ecosystem = {

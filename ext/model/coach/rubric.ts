@@ -1,5 +1,5 @@
 import { termOf, termsIn } from '../retrieval/terms';
-import { type CodeBlock, isScript, withoutText } from './code-blocks';
+import { type CodeBlock, isScript, MOST_READ, withoutText } from './code-blocks';
 import { subjectOf } from './request';
 import type { Check } from './types';
 
@@ -20,7 +20,8 @@ const DECLARATIVE = /^(?:HTML|CSS|SQL|GraphQL|Protobuf|Prisma|Terraform)$/;
 const FAMILIES = [/^(?:TypeScript|JavaScript|Vue|Svelte|Astro)$/, /^(?:C|C\+\+|Objective-C)$/];
 
 function suits({ language }: CodeBlock, wanted: string | undefined): boolean {
-  if (!language || !wanted || language === wanted || DECLARATIVE.test(language)) return true;
+  if (!language || !wanted || language === wanted || DECLARATIVE.test(language) || DECLARATIVE.test(wanted))
+    return true;
   // A project with no types cannot run TypeScript.
   if (wanted === 'JavaScript' && isScript(language)) return false;
   return FAMILIES.some((family) => family.test(language) && family.test(wanted));
@@ -57,7 +58,7 @@ export function scoreByRubric(
       15,
       !MARKS_GAP.test(comments) &&
         !MARKS_GAP.test(comments.toLowerCase()) &&
-        !THROWS_STUB.test(code) &&
+        !THROWS_STUB.test(code.slice(0, MOST_READ)) &&
         !EMPTY_BODY.test(bare),
       'It leaves a TODO or a stub.',
     ],

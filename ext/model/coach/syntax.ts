@@ -1,6 +1,6 @@
 import { parse } from '@babel/parser';
 import { messageOf } from '../errors';
-import { type CodeBlock, isScript, withoutText } from './code-blocks';
+import { type CodeBlock, isScript, MOST_READ, withoutText } from './code-blocks';
 
 /** An answer often shows only part of a file: a method, a few properties, some cases, or elements side by side. */
 const SURROUNDINGS = [
@@ -55,6 +55,7 @@ function bracketFault(block: CodeBlock): string | undefined {
 /** Why a block cannot be right. JavaScript and TypeScript are parsed; in other languages brackets are paired. */
 export function syntaxFault(block: CodeBlock): string | undefined {
   if (!block.isClosed) return 'Its code is cut short.';
+  if (block.code.length > MOST_READ) return undefined;
   const fault = isScript(block.language)
     ? scriptFault(block)
     : BRACKETED.test(block.language ?? '') && bracketFault(block);

@@ -6,7 +6,7 @@ const KEYWORD =
 const VARIABLE = /^(?:(?:export\s+)?(?:const|let|var)\s+([\w$]+)|\s+const\s+([\w$]+)\s*=\s*(?:async|use[CM]|\(.*=>))/;
 /** A function or method with no keyword before it, as in C, Java and classes of JavaScript. */
 const SIGNATURE =
-  /^(?:(?=\w)|\s{1,4}(?=\w.*\{\s*$)|\s+(?=(?:public|private|protected|internal)\s))(?:[\w:<>[\],*&?]+\s+[*&]*){0,5}?(?:\w+::)?(?!(?:if|for|while|switch|catch|return|import)\b)(\w+)\s*\([^;]*$/;
+  /^(?:(?=\w)|\s{1,4}(?=\w.*\{\s*$)|\s+(?=(?:public|private|protected|internal)\s))(?:[\w:<>[\],*&?]+\s+){0,5}?[*&]*(?:\w+::)?(?!(?:if|for|while|switch|catch|return|import)\b)(\w+)\s*\([^;]*$/;
 const LEADS_IN = /^\s*(\/\/|\/?\*|#|@|\[\w)/;
 
 /** The name that a line declares, in any of the usual languages. */

@@ -12,6 +12,10 @@ const CHUNK = 2 ** CHUNK_SHIFT;
 const DECLARED = 2 ** 5;
 const MOST_COUNTED = DECLARED - 1;
 
+/** Before the postings comes a filter with a bit for each term, which answers most look-ups with one read. */
+const PER_FILTER_WORD = 8;
+const filterPlace = (term: Term, words: number): number => (term >>> 5) % words;
+
 export interface ChunkTerms {
   all: Term[];
   declared?: Term[];
@@ -30,7 +34,14 @@ export function toPostings(chunks: readonly ChunkTerms[]): Postings {
       );
     }
   });
-  return Float64Array.from(postings).sort();
+  const start = Math.ceil(postings.length / PER_FILTER_WORD);
+  const all = new Float64Array(start + postings.length);
+  for (const posting of postings) {
+    const term = Math.floor(posting / TERM);
+    all[filterPlace(term, start)] = (all[filterPlace(term, start)] as number) | (1 << term);
+  }
+  all.set(Float64Array.from(postings).sort(), start);
+  return all;
 }
 
 /** Calls `visit` for each chunk that has the term. */
@@ -40,12 +51,14 @@ export function eachPosting(
   visit: (chunk: number, count: number, isDeclared: boolean) => void,
 ): void {
   const { length } = postings;
+  const start = Math.ceil(length / (PER_FILTER_WORD + 1));
+  if (length === 0 || ((postings[filterPlace(term, start)] as number) & (1 << term)) === 0) return;
   const first = term * TERM;
   // Hashes are spread evenly, so two guesses land nearer than a binary search does with as many reads of memory.
-  const density = length / (2 ** 32 * TERM);
-  let at = Math.floor(first * density);
-  at = Math.max(0, Math.min(length, at + Math.round((first - (postings[at] ?? 0)) * density)));
-  while (at > 0 && (postings[at - 1] as number) >= first) at--;
+  const density = (length - start) / (2 ** 32 * TERM);
+  let at = start + Math.floor(first * density);
+  at = Math.max(start, Math.min(length, at + Math.round((first - (postings[at] as number)) * density)));
+  while (at > start && (postings[at - 1] as number) >= first) at--;
   while (at < length && (postings[at] as number) < first) at++;
   for (; at < length && (postings[at] as number) < first + TERM; at++) {
     const rest = (postings[at] as number) - first;

@@ -35,7 +35,10 @@ export function queryOf(request: string): QueryTerm[] {
       include(pairOf(term, before), 0.25, true);
       include(termOf(words[at - 1] + word), 1);
     }
-    for (let end = 3; end <= Math.min(6, word.length - 3); end++) include(termOf(word.slice(0, end)), 0.3);
+    for (let end = 3; end <= Math.min(6, word.length - 3); end++) {
+      const short = termOf(word.slice(0, end));
+      if (!USUAL.has(short)) include(short, 0.3);
+    }
   }
   return [...query.values()];
 }

@@ -6,7 +6,7 @@ export type Term = number;
 
 /** Chinese and Japanese have no spaces, so each character stands alone and its pairs do the work of words. */
 const NAME = /[\w\u00c0-\u1fff\uac00-\ud7af]+|[\u3040-\u9fff]/g;
-const WORD = /[A-Z]+s?(?![a-z])|[A-Z]?[a-z\u00c0-\uffff]+|\d+/g;
+const WORD = /[A-Z]+s?(?![a-z\u00e0-\u024f])|[A-Z]?[a-z\u00c0-\uffff]+|\d+/g;
 
 const FILLER = new Set(
   `a an and any are as at be been but by can could do does for from has have how i if in into is it its me my no not of on

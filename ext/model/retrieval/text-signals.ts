@@ -12,24 +12,30 @@ export interface TextMatch {
   chunksOf(file: number): Float64Array;
 }
 
-/** Where one term is. The lists are flat, since a common word is in most chunks of most files. */
-function placesOf(files: readonly IndexedFile[], { term }: QueryTerm): Record<Place, number[]> {
-  const places: Record<Place, number[]> = { names: [], folders: [], declarers: [], holders: [], chunks: [] };
-  let file = 0;
+/** Where one term is, by file. `chunks` is flat (file, chunk, count), since a common word is in most chunks. */
+type Places = Record<'names' | 'folders' | 'declarers' | 'holders' | 'chunks', number[]>;
+
+/** File by file, so that each one's postings come from memory once. */
+function placesOf(files: readonly IndexedFile[], query: readonly QueryTerm[]): Places[] {
+  const all = query.map((): Places => ({ names: [], folders: [], declarers: [], holders: [], chunks: [] }));
+  const terms = Uint32Array.from(query, ({ term }) => term);
+  let [file, at] = [0, 0];
   const visit = (chunk: number, count: number, isDeclared: boolean): void => {
-    if (chunk === NAME_CHUNK) places.names.push(file);
-    else if (chunk === FOLDER_CHUNK) places.folders.push(file);
+    const { names, folders, declarers, holders, chunks } = all[at] as Places;
+    if (chunk === NAME_CHUNK) names.push(file);
+    else if (chunk === FOLDER_CHUNK) folders.push(file);
     else {
-      if (places.holders.at(-1) !== file) places.holders.push(file);
-      if (isDeclared && places.declarers.at(-1) !== file) places.declarers.push(file);
-      places.chunks.push(file, chunk - FIRST_CHUNK, count);
+      if (holders.at(-1) !== file) holders.push(file);
+      if (isDeclared && declarers.at(-1) !== file) declarers.push(file);
+      chunks.push(file, chunk - FIRST_CHUNK, count);
     }
   };
-  for (; file < files.length; file++) eachPosting((files[file] as IndexedFile).postings, term, visit);
-  return places;
+  for (; file < files.length; file++) {
+    const { postings } = files[file] as IndexedFile;
+    for (at = 0; at < terms.length; at++) eachPosting(postings, terms[at] as number, visit);
+  }
+  return all;
 }
-
-type Place = 'names' | 'folders' | 'declarers' | 'holders' | 'chunks';
 
 /** How well each file's text, declarations and path match a request. */
 export function matchText(corpus: Corpus, query: readonly QueryTerm[]): TextMatch {
@@ -37,9 +43,8 @@ export function matchText(corpus: Corpus, query: readonly QueryTerm[]): TextMatc
   const signals = Object.fromEntries(NAMES.map((name) => [name, corpus.zeros()])) as TextMatch['signals'];
   const chunkScores = new Float64Array(firstChunks[files.length] as number);
   const counts = corpus.zeros();
-  for (const wanted of query) {
-    const { weight, isPair } = wanted;
-    const { names, folders, declarers, holders, chunks } = placesOf(files, wanted);
+  for (const [place, { names, folders, declarers, holders, chunks }] of placesOf(files, query).entries()) {
+    const { weight, isPair } = query[place] as QueryTerm;
     const worthAmong = (group: number[]): number => weight * rarity(group.length, files.length);
     const credit = (signal: Float64Array, group: number[]): void => {
       const worth = worthAmong(group);
