@@ -4,6 +4,7 @@ import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFile
 import { join } from 'node:path';
 import { build, context } from 'esbuild';
 import { licencesOf } from './licences.mjs';
+import { quickOnly } from './quick-bundle.mjs';
 
 const isWatching = process.argv.includes('--watch');
 process.chdir(join(import.meta.dirname, '..'));
@@ -112,13 +113,13 @@ const bundles = [
     outfile: 'dist/cli.js',
     banner: { js: '#!/usr/bin/env node' },
   },
-  {
+  ...Object.entries({ quick: [quickOnly], whole: [] }).map(([name, plugins]) => ({
     ...host,
     entryPoints: ['ext/hosts/cli/main.ts'],
-    outfile: 'dist/lib/main.js',
+    outfile: `dist/lib/${name}.js`,
     banner: { js: moduleUrl },
-    plugins: [lazyLibraries, endWithHash],
-  },
+    plugins: [...plugins, lazyLibraries, endWithHash],
+  })),
   { ...host, entryPoints: ['ext/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
   {
     ...common,
@@ -150,6 +151,12 @@ const results = await Promise.all([
 ]);
 chmodSync('dist/cli.js', 0o755);
 writeFileSync('dist/lib/THIRD-PARTY-NOTICES.txt', licencesOf(results));
+const quick = readFileSync('dist/lib/quick.js', 'utf8');
+const isInQuick = (file) => file === 'dist/lib/quick.js' || quick.includes(file.replace('dist', '.'));
+writeFileSync(
+  'dist/lib/quick.NOTICES.txt',
+  licencesOf(results.filter(({ metafile }) => Object.keys(metafile.outputs).some(isInQuick))),
+);
 
 if (isWatching) {
   for (const bundle of bundles) await (await context(bundle)).watch();

@@ -270,6 +270,13 @@ describe('pipelines', () => {
     expect(project.git('status', '--short')).toBe('');
   });
 
+  test('a move on the command line does too', async () => {
+    const project = await codeProject(stages('agent: reviewer'));
+    await project.call('trust', { value: 'lm-studio' });
+    const { status, stdout } = await project.cliAsync(['move', '1', 'in-progress', '--json'], model.env);
+    expect([status, JSON.parse(stdout).stage, roles()]).toEqual([0, 'in-progress', ['developer', 'reviewer']]);
+  });
+
   test('`approval: true` waits for a person', async () => {
     const project = await codeProject(stages('agent: reviewer, approval: true'));
     model.script();

@@ -83,7 +83,7 @@ export function addWorkflow({ git, folder }: BoardRepository, programFolder: str
     throw new BoardError('invalid', 'GitHub would read the name of the board folder as an expression. Rename it.');
   const isNew = !existsSync(file);
   if (isNew) writeAtomically(file, workflow(folder));
-  copyProgram(programFolder, program);
+  copyProgram(programFolder, program, 'quick');
   writeAtomically(join(program, '.gitattributes'), '* linguist-generated -diff\n');
   writeAtomically(join(program, '.gitignore'), "# A project's own rules often ignore lib/.\n!*\n");
   return [...(isNew ? [WORKFLOW] : []), PROGRAM];

@@ -18,7 +18,7 @@ export const hasMergeDriver = (board: BoardRepository): boolean =>
 /** Only this clone's own git folder changes, since git never clones a driver. */
 export async function installMergeDriver(board: BoardRepository, programFolder: string): Promise<void> {
   const { commonDir } = board.git.repository;
-  const program = copyProgram(programFolder, join(commonDir, 'agent-board', 'program'));
+  const program = copyProgram(programFolder, join(commonDir, 'agent-board', 'program'), 'quick');
   // Our program exits with 0 or 3. After anything else it did not run, and git alone would keep only our side.
   const run = (node: string): string =>
     `${node} ${quoted(program)} merge-driver %O %A %B 2>/dev/null; case $? in 0) exit 0;; 3) exit 1;; esac`;

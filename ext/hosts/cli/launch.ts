@@ -5,35 +5,44 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { userCacheFolder } from '../../store/user-folders';
 
-const file = join(__dirname, 'lib', 'main.js');
-const source = readFileSync(file, 'utf8');
-/** V8 checks only the length of the source, so the cache starts with the bundle's last line, which is its hash. */
-const stamp = Buffer.from(source.slice(source.lastIndexOf('//')));
-/** V8 compiles only what runs, and each subcommand runs other code. */
-const cacheFile = (): string =>
-  join(userCacheFolder(), 'code', /^[a-z-]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? 'other');
+/** What the quick bundle can do alone. scripts/quick-bundle.mjs says what is in it. */
+const QUICK = /^(list|show|search|add|edit|move|archive|restore|check|branches|commit|log|diff|merge-driver)$/;
+const word = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? 'other';
 
-function readCompiled(): Buffer | undefined {
+function readCompiled(file: string, stamp: Buffer): Buffer | undefined {
   try {
-    const bytes = readFileSync(cacheFile());
+    const bytes = readFileSync(file);
     return stamp.equals(bytes.subarray(0, stamp.length)) ? bytes.subarray(stamp.length) : undefined;
   } catch {
     return undefined;
   }
 }
 
-function saveCompiled(script: Script): void {
+function saveCompiled(file: string, stamp: Buffer, script: Script): void {
   try {
-    const target = cacheFile();
-    mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-    writeFileSync(`${target}.${process.pid}`, Buffer.concat([stamp, script.createCachedData()]), { flush: true });
-    renameSync(`${target}.${process.pid}`, target);
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.${process.pid}`, Buffer.concat([stamp, script.createCachedData()]), { flush: true });
+    renameSync(`${file}.${process.pid}`, file);
   } catch {
     // The next start is slower, and nothing else.
   }
 }
 
-const cachedData = readCompiled();
-const script = new Script(`(function (require, __filename, __dirname) {${source}\n})`, { filename: file, cachedData });
-if (!cachedData || script.cachedDataRejected) process.on('exit', (status) => status === 0 && saveCompiled(script));
-script.runInThisContext()(require, __filename, __dirname);
+function start(bundle: 'quick' | 'whole'): void {
+  const filename = join(__dirname, 'lib', `${bundle}.js`);
+  const source = readFileSync(filename, 'utf8');
+  // V8 checks only the length of the source, so the cache starts with the bundle's last line, which is its hash.
+  const stamp = Buffer.from(source.slice(source.lastIndexOf('//')));
+  // V8 compiles only what runs, and each subcommand runs other code.
+  const cacheFile = join(userCacheFolder(), 'code', `${bundle}-${word}`);
+  const cachedData = readCompiled(cacheFile, stamp);
+  const script = new Script(`(function (require, __filename, __dirname, startWhole) {${source}\n})`, {
+    filename,
+    cachedData,
+  });
+  if (!cachedData || script.cachedDataRejected)
+    process.on('exit', (status) => status === 0 && saveCompiled(cacheFile, stamp, script));
+  script.runInThisContext()(require, __filename, __dirname, () => start('whole'));
+}
+
+start(QUICK.test(word) ? 'quick' : 'whole');

@@ -106,10 +106,10 @@ async function run(argv: string[]): Promise<number> {
   const canPrompt = !json && isTerminal && process.stdin.isTTY;
   if (name === 'sprint complete' && fields.moveTo === undefined && canPrompt)
     Object.assign(message, { moveTo: await (await import('./ask-carry-over')).askCarryOver(fields, context) });
+  const present = json || name === 'call' ? undefined : await presenterFor(message.type as CommandName);
   let result = await dispatch(message, context).finally(live?.end);
   if (name === 'finish' && canPrompt)
     result = await (await import('./offer-push')).offerPush(result as ResultOf<'finish'>, context);
-  const present = json || name === 'call' ? undefined : await presenterFor(message.type as CommandName);
   const { data, note } = present?.(result, store.location, fields) ?? {
     data: safeJson(result, isTerminal ? 2 : undefined),
   };
