@@ -48,16 +48,14 @@ test('the tarball installs with no network, works, and carries the licences', as
   for (const library of ['js-yaml', 'lit-html', 'zod', '@vscode/codicons']) expect(notices).toContain(`\n${library} `);
 });
 
-test.runIf(process.env.INSTALL_FROM_GIT)(
-  'a git URL installs the last commit, and it works',
-  { timeout: 600_000 },
-  async () => {
-    const project = scratchFolder();
-    writeFiles(project, { 'package.json': '{}' });
-    npm(project, ['install', `git+${pathToFileURL(root)}`], process.env);
-    await expectToWork(join(project, 'node_modules/.bin'));
-  },
-);
+test.runIf(process.env.INSTALL_FROM_GIT).each([
+  ['--global', 'bin'],
+  ['--no-save', 'node_modules/.bin'],
+])('a git URL installs the last commit with %s', { timeout: 600_000 }, async (flag, bin) => {
+  const prefix = scratchFolder('prefix');
+  npm(prefix, ['install', flag, '--prefix', prefix, `git+${pathToFileURL(root)}`], process.env);
+  await expectToWork(join(prefix, bin));
+});
 
 test('the extension is under 2 MB and has a PNG icon', () => {
   const cwd = builtCopy();

@@ -40,7 +40,7 @@ async function pickSource({ current }: Palette): Promise<string | undefined> {
 /** A dry run, which asks how to read dates if the source leaves that open. */
 async function preview(palette: Palette, input: InputOf<'import'>): Promise<ImportResult | undefined> {
   try {
-    return await palette.callWithProgress('Reading tasks', 'import', { ...input, dryRun: true });
+    return await palette.call('import', { ...input, dryRun: true });
   } catch (error) {
     if (!(error instanceof AmbiguousDate)) throw error;
     const orders = [
