@@ -8,7 +8,7 @@ import type { Stage } from '../model/stages';
 import { ARCHIVE } from '../model/task';
 import { newTaskText } from '../model/task-new';
 import { editTask, type TaskEdit } from '../model/task-write';
-import { reserveNumbers } from '../store/id-ledger';
+import { reserveForNewTasks } from '../store/id-ledger';
 import type { BoardLocation } from '../store/location';
 import type { Transaction } from '../store/transaction';
 import { makeRoom } from './placement';
@@ -50,6 +50,8 @@ interface Links {
   parent: Link[];
 }
 
+const draftsAmong = (links: Link[] = []): Draft[] => links.filter((link) => typeof link !== 'string');
+
 /** Says which of several tasks a refusal is about. */
 function mapNamed<T>(tasks: readonly Draft[], work: (task: Draft) => T): T[] {
   return tasks.map((task) => {
@@ -90,10 +92,8 @@ function resolveLinks({ board }: Transaction, tasks: readonly Draft[]): Map<Draf
 function refuseCycles(links: Map<Draft, Links>): void {
   const fresh = [...links.keys()].filter((task) => !task.carried);
   for (const kind of ['dependsOn', 'parent'] as const) {
-    const [cycle] = findCycles(
-      fresh,
-      (task) => links.get(task)?.[kind].filter((link) => typeof link !== 'string') ?? [],
-    );
+    const edges = new Map(fresh.map((task) => [task, draftsAmong(links.get(task)?.[kind])]));
+    const [cycle] = findCycles(fresh, (task) => edges.get(task) ?? []);
     if (cycle)
       throw new BoardError(
         'cycle',
@@ -120,17 +120,14 @@ function placeAll(transaction: Transaction, tasks: readonly Draft[]): Map<Draft,
   return places;
 }
 
-async function nameAll(
-  { board, conventions }: Transaction,
-  location: BoardLocation,
-  tasks: readonly Draft[],
-): Promise<Map<Draft, Created>> {
+async function nameAll(transaction: Transaction, location: BoardLocation, tasks: readonly Draft[]): Promise<Map<Draft, Created>> {
+  const { board, conventions } = transaction;
   const keptIds = tasks.flatMap(({ carried }) => carried?.kept?.id ?? []);
   const highest = keptIds.reduce(
     (most, id) => Math.max(most, numberInSeries(id, board.idSeries)),
     conventions.highestNumber(),
   );
-  let number = await reserveNumbers(location, board.idSeries, highest, tasks.length - keptIds.length);
+  let number = await reserveForNewTasks(transaction, location, highest, tasks.length - keptIds.length);
   return new Map(
     tasks.map((task) => {
       const { id, path } = task.carried?.kept ?? conventions.newTask(number++, task.title);
@@ -158,10 +155,7 @@ export async function createTasks(
   const idOf = (link: Link): string => (typeof link === 'string' ? link : (names.get(link) as Created).id);
 
   const texts = new Map<Draft, string>();
-  const linked = (task: Draft): Draft[] =>
-    Object.values(links.get(task) as Links)
-      .flat()
-      .filter((link) => typeof link !== 'string');
+  const linked = (task: Draft): Draft[] => draftsAmong(Object.values(links.get(task) as Links).flat());
   for (const [index, task] of tasks.entries()) {
     const { id } = names.get(task) as Created;
     const { dependsOn, parent } = links.get(task) as Links;

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { otherCheckouts, refsFingerprint } from '../git/repository';
 import { highestInNames, scanHistory } from '../git/used-ids';
-import { readJson, writeAtomically } from './files';
+import { readBoardFile, readJson, writeAtomically } from './files';
 import { BoardLocation } from './location';
 import { scanBoard } from './scan';
+import type { Transaction } from './transaction';
 
 interface Ledger {
   /** The highest number given out or seen in git. */
@@ -43,4 +44,16 @@ export async function reserveNumbers(
   }
   writeAtomically(file, JSON.stringify({ ...ledger, highest: highest + count }), { flush: false });
   return highest + 1;
+}
+
+const KANBAN_CONFIG = 'config.yml';
+const NEXT_ID = /(?<=^next_id:[ \t]{1,8})\d{1,9}\b/m;
+
+/** The same, and where kanban-md counts ids in its own settings, it stays above that count and moves it on. */
+export async function reserveForNewTasks(transaction: Transaction, location: BoardLocation, highest: number, count: number): Promise<number> {
+  const config = readBoardFile(location, KANBAN_CONFIG);
+  const next = config?.error ? undefined : NEXT_ID.exec(config?.text ?? '')?.[0];
+  const first = await reserveNumbers(location, transaction.board.idSeries, Math.max(highest, Number(next ?? 0) - 1), count);
+  if (next) transaction.write(KANBAN_CONFIG, transaction.read(KANBAN_CONFIG)?.replace(NEXT_ID, String(first + count)));
+  return first;
 }

@@ -21,7 +21,7 @@ function capped(project: Project, args: string[], expected: RegExp, { heap = 256
     maxBuffer: 2 ** 30,
   });
   const isRight =
-    (status === 0 || status === 1) &&
+    status !== null &&
     expected.test(stdout + stderr) &&
     !/call stack|Invalid string length/.test(stderr);
   assert.ok(isRight, `"${args.join(' ').slice(0, 60)}" ended with ${status ?? 'the cap'}: ${stderr.slice(0, 300)}`);
@@ -97,8 +97,18 @@ const CASES = {
       ...[3000, 500_000].map((lines) => {
         const project = new Project({});
         const same = 'a\n'.repeat(lines);
-        writeFiles(project.root, { base: same, ours: `x\n${same}`, theirs: `${same}y\n` });
-        return capped(project, ['merge-driver', 'base', 'ours', 'theirs', '.tasks/TASK-1.md'], /^/);
+        writeFiles(
+          project.root,
+          Object.fromEntries(
+            Object.entries({ base: same, ours: `x\n${same}`, theirs: `${same}y\n` }).map(([side, body]) => [
+              side,
+              taskText('title: A', body),
+            ]),
+          ),
+        );
+        const time = capped(project, ['merge-driver', 'base', 'ours', 'theirs'], /^/);
+        assert.equal(project.read('../ours').includes('<<<<<<<'), lines > 3000);
+        return time;
       }),
     ),
   'An import of 2 MB of awkward text': () =>

@@ -384,11 +384,31 @@ describe('two clones add the same id', () => {
     ]);
   });
 
-  test('files with other names merge without a stop, and resolve still parts them', async () => {
+  test.each([
+    ['merge', 'task/TASK-5-local', true],
+    ['rebase', 'task/TASK-4-local', false],
+  ])("a renumbered task's branch follows it, or is named, in a %s", async (how, branch, isDone) => {
+    const bo = await diverge(
+      (ana) => ana.call('add', { title: 'Upstream' }),
+      async (project) => {
+        await project.call('add', { title: 'Local' });
+        await project.call('start', { id: '4' });
+        project.write({ '../app.txt': 'two\n' });
+      },
+    );
+    bo.git('fetch');
+    bo.git('branch', 'task/TASK-4-upstream', 'origin/main');
+    gitSucceeds(bo, how, 'origin/main');
+    const [{ branches }] = (await bo.call('resolve')).renumbered;
+    expect(branches).toEqual([{ from: 'task/TASK-4-local', to: 'task/TASK-5-local', isDone }]);
+    expect(bo.git('for-each-ref', '--format=%(refname:short)', 'refs/heads/task').split('\n').sort()).toEqual([branch, 'task/TASK-4-upstream'].sort());
+  });
+
+  test.each(['--no-rebase', '--rebase'])('files with other names pass pull %s without a stop, and resolve still parts them', async (how) => {
     const write = (name: string) => (project: Project) =>
       project.write({ [`task-4 - ${name}.md`]: taskText(`id: TASK-4\ntitle: ${name}`) });
     const bo = await diverge(write('hers'), write('his'));
-    expect(pull(bo)).toBe(true);
+    expect(pull(bo, how)).toBe(true);
     expect((await bo.call('resolve')).renumbered).toMatchObject([{ to: 'TASK-5', path: 'task-5 - his.md' }]);
     expect([(await bo.call('check')).problems, (await bo.call('resolve')).renumbered]).toEqual([[], []]);
   });

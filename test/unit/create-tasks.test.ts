@@ -54,3 +54,10 @@ test('a new task is what editing a blank one gives', () => {
     }),
   );
 });
+
+test("kanban-md's counter is respected and moved on", async () => {
+  const config = 'statuses: [todo, done]\r\nnext_id: 9 # kept by kanban-md\r\n';
+  const project = new Project({ 'config.yml': config, 'tasks/007-old.md': taskText('id: 7') });
+  expect((await project.call('add', { title: 'New' })).id).toBe('9');
+  expect(project.read('config.yml')).toBe(config.replace('9', '10'));
+});

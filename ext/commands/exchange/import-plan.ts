@@ -70,14 +70,12 @@ function boardLookup(
 }
 
 function cycleWarnings(links: Map<Item, Links>): string[] {
-  const itemsAmong = (targets: (Target | undefined)[]): Item[] =>
-    targets.filter((target) => typeof target === 'object');
-  return [(of: Links) => of.dependsOn, (of: Links) => [of.parent]]
-    .flatMap((targets) => findCycles(links.keys(), (item) => itemsAmong(targets(links.get(item) as Links))))
-    .map(
-      (cycle) =>
-        `The source has a cycle, which is kept: ${formatPath(cycle.map(({ id, where }) => ({ id: id ?? where })))}.`,
+  return (['dependsOn', 'parent'] as const).flatMap((field) => {
+    const edges = new Map([...links].map(([item, own]) => [item, [own[field]].flat().filter((target) => typeof target === 'object')]));
+    return findCycles(edges.keys(), (item) => edges.get(item) ?? []).map(
+      (cycle) => `The source has a cycle, which is kept: ${formatPath(cycle.map(({ id, where }) => ({ id: id ?? where })))}.`,
     );
+  });
 }
 
 /** Gives each kept id a file of its own, though it may be no file name or may come twice. */

@@ -79,6 +79,7 @@ export const importTasks = defineCommand({
         emit?.({ type: 'progress', text, done, total });
       };
       const plan = planImport(transaction, store, source, dateOrder);
+      await transaction.advance('Preparing', 0, plan.drafts.size);
       const created = dryRun ? [] : await write(transaction, context, source, plan);
       const tasks = [...plan.drafts].map(([item, { title, carried }], index) => ({
         id: created[index]?.id ?? null,

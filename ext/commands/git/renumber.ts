@@ -11,6 +11,7 @@ import type { Transaction } from '../../store/transaction';
 import type { BoardRepository } from '../../store/versions/board-repository';
 import { type Collisions, findCollisions, Renumbering } from '../../store/versions/collisions';
 import type { Joining, Stages } from '../../store/versions/merge-state';
+import { type BranchRename, renameBranches } from './rename-branches';
 
 export interface Renumbered {
   from: string;
@@ -18,6 +19,7 @@ export interface Renumbered {
   title: string;
   path: string;
   side: Side;
+  branches: BranchRename[];
 }
 
 const otherSide = (side: Side): Side => (side === 'ours' ? 'theirs' : 'ours');
@@ -106,13 +108,19 @@ export async function renumberCollisions(
           title: file.title,
           path: renumbering.newPath(file.path, text) as string,
           side,
+          branches: [],
         });
       if (ids.size === 0) return [];
       renumberings.push(renumbering);
       return renumberFiles(transaction, renumbering, side, collisions);
     });
   });
-  for (const { rewrite } of joining.isReplay ? renumberings : [])
+  for (const entry of renumbered) {
+    const { side, from, to } = entry;
+    const old = collisions.found.find((collision) => collision[side].file.id === from)?.[side].file;
+    if (old) entry.branches = await renameBranches(board, old, to, joining.isOver ? 'HEAD' : joining[side]);
+  }
+  for (const { rewrite } of joining.isReplay && !joining.isOver ? renumberings : [])
     await rewriteRemainingPicks(board.git, board.folder, rewrite);
   return { renumbered, settled };
 }
