@@ -120,7 +120,11 @@ function placeAll(transaction: Transaction, tasks: readonly Draft[]): Map<Draft,
   return places;
 }
 
-async function nameAll(transaction: Transaction, location: BoardLocation, tasks: readonly Draft[]): Promise<Map<Draft, Created>> {
+async function nameAll(
+  transaction: Transaction,
+  location: BoardLocation,
+  tasks: readonly Draft[],
+): Promise<Map<Draft, Created>> {
   const { board, conventions } = transaction;
   const keptIds = tasks.flatMap(({ carried }) => carried?.kept?.id ?? []);
   const highest = keptIds.reduce(

@@ -50,10 +50,20 @@ const KANBAN_CONFIG = 'config.yml';
 const NEXT_ID = /(?<=^next_id:[ \t]{1,8})\d{1,9}\b/m;
 
 /** The same, and where kanban-md counts ids in its own settings, it stays above that count and moves it on. */
-export async function reserveForNewTasks(transaction: Transaction, location: BoardLocation, highest: number, count: number): Promise<number> {
+export async function reserveForNewTasks(
+  transaction: Transaction,
+  location: BoardLocation,
+  highest: number,
+  count: number,
+): Promise<number> {
   const config = readBoardFile(location, KANBAN_CONFIG);
   const next = config?.error ? undefined : NEXT_ID.exec(config?.text ?? '')?.[0];
-  const first = await reserveNumbers(location, transaction.board.idSeries, Math.max(highest, Number(next ?? 0) - 1), count);
+  const first = await reserveNumbers(
+    location,
+    transaction.board.idSeries,
+    Math.max(highest, Number(next ?? 0) - 1),
+    count,
+  );
   if (next) transaction.write(KANBAN_CONFIG, transaction.read(KANBAN_CONFIG)?.replace(NEXT_ID, String(first + count)));
   return first;
 }

@@ -20,10 +20,7 @@ function capped(project: Project, args: string[], expected: RegExp, { heap = 256
     killSignal: 'SIGKILL',
     maxBuffer: 2 ** 30,
   });
-  const isRight =
-    status !== null &&
-    expected.test(stdout + stderr) &&
-    !/call stack|Invalid string length/.test(stderr);
+  const isRight = status !== null && expected.test(stdout + stderr) && !/call stack|Invalid string length/.test(stderr);
   assert.ok(isRight, `"${args.join(' ').slice(0, 60)}" ended with ${status ?? 'the cap'}: ${stderr.slice(0, 300)}`);
   return performance.now() - start;
 }

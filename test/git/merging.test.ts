@@ -401,15 +401,20 @@ describe('two clones add the same id', () => {
     gitSucceeds(bo, how, 'origin/main');
     const [{ branches }] = (await bo.call('resolve')).renumbered;
     expect(branches).toEqual([{ from: 'task/TASK-4-local', to: 'task/TASK-5-local', isDone }]);
-    expect(bo.git('for-each-ref', '--format=%(refname:short)', 'refs/heads/task').split('\n').sort()).toEqual([branch, 'task/TASK-4-upstream'].sort());
+    expect(bo.git('for-each-ref', '--format=%(refname:short)', 'refs/heads/task').split('\n').sort()).toEqual(
+      [branch, 'task/TASK-4-upstream'].sort(),
+    );
   });
 
-  test.each(['--no-rebase', '--rebase'])('files with other names pass pull %s without a stop, and resolve still parts them', async (how) => {
-    const write = (name: string) => (project: Project) =>
-      project.write({ [`task-4 - ${name}.md`]: taskText(`id: TASK-4\ntitle: ${name}`) });
-    const bo = await diverge(write('hers'), write('his'));
-    expect(pull(bo, how)).toBe(true);
-    expect((await bo.call('resolve')).renumbered).toMatchObject([{ to: 'TASK-5', path: 'task-5 - his.md' }]);
-    expect([(await bo.call('check')).problems, (await bo.call('resolve')).renumbered]).toEqual([[], []]);
-  });
+  test.each(['--no-rebase', '--rebase'])(
+    'files with other names pass pull %s without a stop, and resolve still parts them',
+    async (how) => {
+      const write = (name: string) => (project: Project) =>
+        project.write({ [`task-4 - ${name}.md`]: taskText(`id: TASK-4\ntitle: ${name}`) });
+      const bo = await diverge(write('hers'), write('his'));
+      expect(pull(bo, how)).toBe(true);
+      expect((await bo.call('resolve')).renumbered).toMatchObject([{ to: 'TASK-5', path: 'task-5 - his.md' }]);
+      expect([(await bo.call('check')).problems, (await bo.call('resolve')).renumbered]).toEqual([[], []]);
+    },
+  );
 });

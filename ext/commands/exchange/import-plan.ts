@@ -71,9 +71,12 @@ function boardLookup(
 
 function cycleWarnings(links: Map<Item, Links>): string[] {
   return (['dependsOn', 'parent'] as const).flatMap((field) => {
-    const edges = new Map([...links].map(([item, own]) => [item, [own[field]].flat().filter((target) => typeof target === 'object')]));
+    const edges = new Map(
+      [...links].map(([item, own]) => [item, [own[field]].flat().filter((target) => typeof target === 'object')]),
+    );
     return findCycles(edges.keys(), (item) => edges.get(item) ?? []).map(
-      (cycle) => `The source has a cycle, which is kept: ${formatPath(cycle.map(({ id, where }) => ({ id: id ?? where })))}.`,
+      (cycle) =>
+        `The source has a cycle, which is kept: ${formatPath(cycle.map(({ id, where }) => ({ id: id ?? where })))}.`,
     );
   });
 }

@@ -19,7 +19,9 @@ export async function renameBranches(
   commit: string,
 ): Promise<BranchRename[]> {
   const { git, store } = board;
-  const isFor = branchMatcher(store.settings.read().git.branch, [], (id) => (idKey(id) === idKey(old.id) ? (old as Task) : undefined));
+  const isFor = branchMatcher(store.settings.read().git.branch, [], (id) =>
+    idKey(id) === idKey(old.id) ? (old as Task) : undefined,
+  );
   const renames: BranchRename[] = [];
   for (const { name, ref } of (await git.refs()).branches.filter((branch) => !branch.remote && isFor(branch.name))) {
     // The task that keeps the id may have a branch here too.
@@ -27,7 +29,8 @@ export async function renameBranches(
     if (!text || readTask(old.path, text.toString()).title !== old.title) continue;
     const to = name.replace(idInBranch(old.id), idInBranch(newId));
     const isJoined = (await git.ask('merge-base', '--is-ancestor', ref, commit)) !== undefined;
-    if (to !== name) renames.push({ from: name, to, isDone: isJoined && (await git.ask('branch', '--move', name, to)) !== undefined });
+    if (to !== name)
+      renames.push({ from: name, to, isDone: isJoined && (await git.ask('branch', '--move', name, to)) !== undefined });
   }
   return renames;
 }

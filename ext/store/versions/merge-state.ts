@@ -17,7 +17,17 @@ export interface Joining extends Record<Side, string> {
 /** The two sides of a rebase, if that is the last thing that happened to this branch. */
 async function justRebased(git: BoardRepository['git']): Promise<Pick<Joining, Side | 'base'> | undefined> {
   const branch = await git.currentBranch();
-  const log = branch && (await git.ask('log', '--walk-reflogs', '--no-show-signature', '--max-count=2', '--format=%H %gs', `refs/heads/${branch}`, '--'));
+  const log =
+    branch &&
+    (await git.ask(
+      'log',
+      '--walk-reflogs',
+      '--no-show-signature',
+      '--max-count=2',
+      '--format=%H %gs',
+      `refs/heads/${branch}`,
+      '--',
+    ));
   const [, ours, theirs] = /^.*\(finish\): \S+ onto (\w+)\n(\w+)/.exec(log ?? '') ?? [];
   return ours && theirs ? { ours, theirs, base: await git.ask('merge-base', ours, theirs) } : undefined;
 }
@@ -47,7 +57,13 @@ export async function joiningOf({ git }: BoardRepository): Promise<Joining | und
     return { ours: 'HEAD', theirs, base: await git.ask('rev-parse', '--verify', `${theirs}^`), isReplay: true, names };
   }
   const rebased = operation ? undefined : await justRebased(git);
-  if (rebased) return { ...rebased, isReplay: true, isOver: true, names: { ours: await nameOf(rebased.ours), theirs: 'your commits' } };
+  if (rebased)
+    return {
+      ...rebased,
+      isReplay: true,
+      isOver: true,
+      names: { ours: await nameOf(rebased.ours), theirs: 'your commits' },
+    };
   // Two tasks with one id under different file names merge without a stop, so the merge may be committed already.
   const [ours, other] = operation === 'merge' ? ['HEAD', 'MERGE_HEAD'] : ['HEAD^1', 'HEAD^2'];
   const theirs = operation === 'revert' ? undefined : await git.ask('rev-parse', '--verify', other);
