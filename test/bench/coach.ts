@@ -7,8 +7,9 @@ import fc from 'fast-check';
 import { answerChecked } from '../../ext/ai/coach/pipeline';
 import { BoardLocation } from '../../ext/store/location';
 import { GOOD, prepare, REQUEST, shop } from '../coach/shop';
+import { CLI } from '../support/project';
 import { cleanEnv, writeFiles } from '../support/scratch';
-import { printHead, printRow, sample } from './timing';
+import { printHead, printRow, sample, timeProcess } from './timing';
 
 const COMMITS = 1000;
 
@@ -52,10 +53,19 @@ async function timed(work: () => Promise<unknown>) {
 /** Past 5,000 tasks, it also tries 50,000 files. */
 export async function benchCoach(size: number, seed: number) {
   Object.assign(process.env, { HOME: cleanEnv.HOME, XDG_CACHE_HOME: '', XDG_STATE_HOME: '' });
-  const columns = ['First index', 'Longest block', 'Index, MB', 'Before', 'Before, after an edit', 'After'];
+  const columns = [
+    'First index',
+    'Longest block',
+    'Index, MB',
+    'Before',
+    'Before, after an edit',
+    'After',
+    'Added to a CLI run',
+  ];
   printHead('The coach, in ms', 'Files', ...columns);
   for (const count of size > 5000 ? [5000, 50_000] : [5000]) {
     const project = makeProject(count, seed);
+    project.write({ 'board.yaml': 'backends:\n  default: lm-studio\n' });
     await sleep(100);
     const blocks = monitorEventLoopDelay({ resolution: 1 });
     blocks.enable();
@@ -75,6 +85,12 @@ export async function benchCoach(size: number, seed: number) {
       });
       return performance.now() - answeredAt;
     });
-    printRow(count, ...[first, blocks.max / 1e6, megabytes, before, edited, after].map((value) => value.toFixed(0)));
+    const dryRun = [process.execPath, CLI, 'chat', REQUEST, '--dry-run'];
+    const cli = (...flags: string[]) => sample(5, () => timeProcess(project.root, [...dryRun, ...flags]));
+    const added = (await cli('--coach')) - (await cli());
+    printRow(
+      count,
+      ...[first, blocks.max / 1e6, megabytes, before, edited, after, added].map((value) => value.toFixed(0)),
+    );
   }
 }

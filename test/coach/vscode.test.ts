@@ -17,6 +17,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('@board in VS Code', () => {
   let page: Page;
 
   const reply = () => page.locator('.interactive-response.chat-most-recent-response');
+  const sidebar = () => page.frameLocator('iframe.webview[src*="purpose=webviewView"]').frameLocator('#active-frame');
   const status = () => page.locator('.statusbar-item', { hasText: 'Coach' }).innerText();
 
   /** With chat turned on, the title bar has no search box to click. */
@@ -83,7 +84,8 @@ describe.skipIf(lacks('chromium', 'code-server'))('@board in VS Code', () => {
   test('a question carries the open file and the failed command, and goes to the fast model', async () => {
     await quickOpen('>Terminal: Create New Terminal');
     await page.locator('.terminal-command-decoration').first().waitFor();
-    await page.keyboard.type('cat no-such-file\n');
+    // VS Code may give no output for a command that ends at once.
+    await page.keyboard.type('read -t 1; cat no-such-file\n');
     await page.locator('.terminal-command-decoration.error').first().waitFor();
     await page.keyboard.type('exit 0\n');
     await page.locator('.terminal-command-decoration').first().waitFor({ state: 'hidden' });
@@ -93,7 +95,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('@board in VS Code', () => {
     await reply().getByText('Because the file is missing.').waitFor();
     expect(model.requests).toHaveLength(1);
     expect(model.requests[0].model).toBe('haiku');
-    expect(model.requests[0].last).toMatch(/The open file, src\/mail.ts.*\$ cat no-such-file\n.*No such file/s);
+    expect(model.requests[0].last).toMatch(/The open file, src\/mail.ts.*; cat no-such-file\n.*No such file/s);
   });
 
   test('/next, /task and /plan work on the board', async () => {
@@ -104,14 +106,13 @@ describe.skipIf(lacks('chromium', 'code-server'))('@board in VS Code', () => {
     await say('@board /task Print receipts');
     await reply().getByRole('button', { name: 'Add it as a new task' }).click();
     await expect.poll(() => project.has('TASK-2.md') && project.read('TASK-2.md')).toContain('title: Print receipts');
-    const sidebar = page.frameLocator('iframe.webview[src*="purpose=webviewView"]').frameLocator('#active-frame');
-    await sidebar.getByText('Acceptance criteria').waitFor();
+    await sidebar().getByText('Acceptance criteria').waitFor();
 
     const tasks = [{ id: 'new-1', title: 'Cancel by link', storyPoints: 3, acceptanceCriteria: ['It works'] }];
     model.script(JSON.stringify({ title: 'Cancelling', tasks }));
     await say('@board /plan let guests cancel');
     await reply().getByRole('button', { name: 'Review 1 task' }).click();
-    await sidebar
+    await sidebar()
       .getByText(/^Accept\b/)
       .first()
       .waitFor();
@@ -130,5 +131,15 @@ describe.skipIf(lacks('chromium', 'code-server'))('@board in VS Code', () => {
     await page.keyboard.insertText('"ctrl+shift+alt+b"');
     const commands = () => page.locator('.keybindings-editor .command-label').allInnerTexts();
     await expect.poll(commands).toEqual(['Ask Agent Board']);
+  });
+
+  test("with the Chat view off, Ask Agent Board opens the board's own chat with the coach on", async () => {
+    code.configure({ 'chat.disableAIFeatures': true });
+    window = await code.open(project.root);
+    page = window.page;
+    await page.locator('.statusbar-item', { hasText: 'Coach' }).click();
+    await page.getByPlaceholder('Add a date picker').fill('fix the invoice total');
+    await page.keyboard.press('Enter');
+    await sidebar().getByText('invoice.ts:1-1').first().waitFor();
   });
 });

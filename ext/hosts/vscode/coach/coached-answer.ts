@@ -40,7 +40,7 @@ function refer({ stream }: Reply, { index }: CoachedTurn, { path, lines }: Pick<
 }
 
 const remark = ({ stream }: Reply, ...lines: string[]): void =>
-  stream.markdown(`\n\n${lines.map((line) => `> ${escaped(line)}`).join('  \n')}\n\n`);
+  stream.markdown(`\n\n${lines.map((line) => `> ${escaped(line)}`).join('\n>\n')}\n\n`);
 
 function announce(reply: Reply, turn: CoachedTurn, { destination, pieces, leftOut, messages }: Sending): void {
   for (const piece of pieces) if (piece.kind !== 'selection' && piece.kind !== 'diagnostics') refer(reply, turn, piece);
@@ -50,7 +50,8 @@ function announce(reply: Reply, turn: CoachedTurn, { destination, pieces, leftOu
   const also = [labels(unlisted), ...earlier].filter(Boolean).join(', ');
   remark(
     reply,
-    [turn.summary, ...turn.tips.slice(0, 1), ...turn.tips.slice(1).slice(-1)].join(' '),
+    turn.summary,
+    ...(turn.tips.length > 0 ? [`Tips: ${turn.tips.join(' ')}`] : []),
     destination,
     ...(also ? [`Sent along: ${also}.`] : []),
     ...(leftOut.length > 0 ? [`No room for: ${labels(leftOut)}.`] : []),
