@@ -1,4 +1,6 @@
 // npm run bench -- [PART...] [--sizes 100,1000] [--seed 2]
+import { benchKills } from './kills';
+import { benchLimits } from './limits';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { removeScratch } from '../support/scratch';
@@ -31,6 +33,8 @@ const PARTS = {
   coach: () => benchCoach(Math.max(...sizes), seed),
   editor: () => benchEditor(Math.max(...sizes), seed),
   exchange: () => benchExchange(Math.max(...sizes), seed),
+  kills: () => benchKills(seed),
+  limits: benchLimits,
 };
 
 async function main() {

@@ -8,6 +8,8 @@ import type { Project } from '../support/project';
 export interface Driver {
   project: Project;
   model: ScriptedModel;
+  /** VS Code 1.114 does not pass a cancellation on to a provider that has begun to answer. */
+  keepsStreamOpen?: boolean;
   start(id: string): Promise<void>;
   /** The answer's text as shown so far. */
   shown(): Promise<string>;
@@ -44,7 +46,7 @@ export function backendContract(driver: () => Driver) {
     await expect.poll(shown, { timeout: 60_000 }).toContain('The first words');
     await stop(id);
     expect((await ended('stopped')).log).toContain('> The first words');
-    await expect.poll(() => model.open).toBe(0);
+    if (!driver().keepsStreamOpen) await expect.poll(() => model.open).toBe(0);
   });
 
   test('runs an approved call', async () => {

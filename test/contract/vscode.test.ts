@@ -1,5 +1,5 @@
 import type { Frame } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { BRANCH, codeProject } from '../support/agents';
 import { card, lacks, seriousFindings } from '../support/browser';
 import { ScriptedModel, toolCall } from '../support/model';
@@ -11,11 +11,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through co
   let code: Awaited<ReturnType<typeof startVsCode>>;
   let window: Awaited<ReturnType<typeof code.open>>;
   let [model, project, tab]: [ScriptedModel?, Project?, Frame?] = [];
-  const press = (name: string) =>
-    tab
-      .locator('vscode-button', { hasText: new RegExp(`^${name}$`) })
-      .first()
-      .click();
+  const press = (name: string) => tab.getByRole('button', { name, exact: true }).first().click();
 
   async function runFromCard(id: string) {
     await tab.getByLabel('Filter and search').fill(id);
@@ -29,6 +25,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through co
     window = await code.open(project.root);
     tab = await window.tab();
   });
+  afterEach(({ task }) => task.result?.state === 'fail' && window.shot('failure'));
   afterAll(async () => {
     model?.stop();
     await code?.stop();
@@ -87,6 +84,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through co
   backendContract(() => ({
     project,
     model,
+    keepsStreamOpen: true,
     start: runFromCard,
     shown: () => tab.locator('ab-run').innerText(),
     stop: () => press('Stop'),
@@ -120,3 +118,26 @@ describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through co
     await expect.poll(() => project.has('agents/security.md')).toBe(false);
   });
 });
+
+test.skipIf(lacks('chromium', 'code-server'))(
+  'in an untrusted workspace the board works and nothing runs',
+  async () => {
+    const [model, project] = await Promise.all([ScriptedModel.start(), codeProject()]);
+    await project.call('trust', { value: 'lm-studio' });
+    const code = await startVsCode({ model, trusts: false });
+    try {
+      code.configure({ 'security.workspace.trust.startupPrompt': 'never' });
+      const window = await code.open(project.root);
+      const sidebar = await window.sidebar();
+      await card(sidebar, 'TASK-1').click();
+      await sidebar.getByLabel('Priority').selectOption('high');
+      await expect.poll(() => project.read('TASK-1.md')).toContain('priority: high');
+      await sidebar.getByRole('button', { name: 'Run', exact: true }).click();
+      await sidebar.getByRole('alert').getByText('not run until you trust this workspace').waitFor();
+      expect([model.requests, project.git('branch')]).toEqual([[], '* main']);
+    } finally {
+      model.stop();
+      await code.stop();
+    }
+  },
+);

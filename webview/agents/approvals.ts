@@ -26,7 +26,9 @@ function approvalCard({ key, kind, title, detail, patch, note }: OpenQuestion): 
     const reason = document.querySelector<HTMLInputElement>(`#reason-${key}`)?.value;
     return attempt(askHost({ type: 'answer', key, answer: { decision, reason } }));
   };
-  return html`<div class="approval" role="group" aria-label="Approval: ${title}">
+  // The second half of a double click would land on the next question.
+  const onlyOnce = { capture: true, handleEvent: (event: MouseEvent) => event.detail > 1 && (event.target as Element).matches('vscode-button') && event.stopPropagation() };
+  return html`<div class="approval" @click=${onlyOnce} role="group" aria-label="Approval: ${title}">
     <strong>${icon(ICONS[kind])}<span>${spelledOut(title)}</span></strong>
     ${detail === undefined ? nothing : html`<pre tabindex="0">${spelledOut(detail)}</pre>`}
     ${patch ? patchView(spelledOut(patch)) : nothing}
@@ -39,7 +41,7 @@ function approvalCard({ key, kind, title, detail, patch, note }: OpenQuestion): 
       kind === 'trust'
         ? nothing
         : html`<div class="actions one-line">
-      <input id="reason-${key}" type="text" aria-label="Reason to reject" placeholder="Why not? The model is told" @keydown=${(event: KeyboardEvent) => isEnter(event) && answer('reject')}>
+      <input id="reason-${key}" type="text" aria-label="Reason to reject" placeholder="Reason, for the model" @keydown=${(event: KeyboardEvent) => isEnter(event) && answer('reject')}>
       ${button('Reject', () => answer('reject'))}
     </div>`
     }
