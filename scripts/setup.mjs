@@ -12,7 +12,9 @@ function installPackages() {
   const installed = join(root, 'node_modules', '.package-lock.json');
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(root, 'package-lock.json')).mtimeMs)
     return true;
-  return run('npm', ['ci', '--include=dev', '--ignore-scripts', '--global=false', '--prefix', '.'], { shell: process.platform === 'win32' });
+  return run('npm', ['ci', '--include=dev', '--ignore-scripts', '--global=false', '--prefix', '.'], {
+    shell: process.platform === 'win32',
+  });
 }
 
 function installTool(name, { debian, conda, npm }) {

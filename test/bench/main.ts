@@ -1,6 +1,5 @@
 // npm run bench -- [PART...] [--sizes 100,1000] [--seed 2]
-import { benchKills } from './kills';
-import { benchLimits } from './limits';
+
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { removeScratch } from '../support/scratch';
@@ -11,6 +10,8 @@ import { benchCommands } from './commands';
 import { benchEditor } from './editor';
 import { benchExchange } from './exchange';
 import { benchGit } from './git';
+import { benchKills } from './kills';
+import { benchLimits } from './limits';
 import { benchPage, benchVsCode } from './page';
 import { benchPlanning } from './planning';
 import { sample, timeProcess } from './timing';

@@ -27,7 +27,11 @@ function approvalCard({ key, kind, title, detail, patch, note }: OpenQuestion): 
     return attempt(askHost({ type: 'answer', key, answer: { decision, reason } }));
   };
   // The second half of a double click would land on the next question.
-  const onlyOnce = { capture: true, handleEvent: (event: MouseEvent) => event.detail > 1 && (event.target as Element).matches('vscode-button') && event.stopPropagation() };
+  const onlyOnce = {
+    capture: true,
+    handleEvent: (event: MouseEvent) =>
+      event.detail > 1 && (event.target as Element).matches('vscode-button') && event.stopPropagation(),
+  };
   return html`<div class="approval" @click=${onlyOnce} role="group" aria-label="Approval: ${title}">
     <strong>${icon(ICONS[kind])}<span>${spelledOut(title)}</span></strong>
     ${detail === undefined ? nothing : html`<pre tabindex="0">${spelledOut(detail)}</pre>`}
