@@ -21,7 +21,7 @@ const OUTCOMES: Record<ToolOutcome | 'passed' | 'skipped', [kind: string, icon: 
 const folded = (label: unknown, text: string, kind = ''): TemplateResult =>
   html`<details class="step"><summary class=${kind}>${label}</summary><pre tabindex="0">${text}</pre></details>`;
 
-function outcomeRow(outcome: keyof typeof OUTCOMES, label: string, text: string): TemplateResult {
+export function outcomeRow(outcome: keyof typeof OUTCOMES, label: string, text: string): TemplateResult {
   const [kind, name] = OUTCOMES[outcome];
   return folded(html`${icon(name)}<span>${label}${kind === 'complete' ? '' : ` (${outcome})`}</span>`, text, kind);
 }
