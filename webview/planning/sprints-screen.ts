@@ -6,7 +6,7 @@ import type { Planning } from '../../ext/model/planning/planning';
 import type { Sprint } from '../../ext/model/planning/sprint';
 import { loadLine, progressLine, sprintTime } from '../../ext/model/planning/wording';
 import { call } from '../host';
-import { showScreen } from '../screens';
+import { loadChat, showChat, showScreen } from '../screens';
 import { attempt, openFile } from '../state/actions';
 import type { Card } from '../state/cards';
 import { planning } from '../state/planning';
@@ -39,6 +39,15 @@ function figures(sprint: Sprint, known: Planning<Card>): TemplateResult {
   return html`${load}${sprint.status === 'active' ? done : nothing}`;
 }
 
+/** Types the request into Agile chat, for the user to send. */
+function askAgent(agent: 'retro' | 'sprint-master', { id, name }: Sprint): TemplateResult {
+  const text = `@${agent} ${agent === 'retro' ? 'Lead the retrospective of' : 'Fill'} ${name} (${id}).`;
+  return linkButton(`Ask @${agent}`, async () => {
+    showChat();
+    (await loadChat()).followChatIntent({ text, mode: 'agile' });
+  });
+}
+
 function mainAction(sprint: Sprint, known: Planning<Card>): unknown {
   if (sprint.unreadable || sprint.status === 'completed') return nothing;
   return sprint.status === 'active'
@@ -54,7 +63,7 @@ export class SprintsScreen extends LiveElement {
     const tab = (label: string, looksBack: boolean): TemplateResult =>
       html`<button type="button" aria-pressed=${this.looksBack === looksBack} @click=${() => Object.assign(this, { looksBack })}>${label}</button>`;
     return html`<div class="tabs">${sprint.status === 'active' ? html`${tab('Planning', false)}${tab('Retrospective', true)}` : nothing}
-      <span class="more">${sprint.status === 'completed' ? nothing : linkButton('What next?', showNext)}
+      <span class="more">${askAgent(sprint.status === 'completed' || this.looksBack ? 'retro' : 'sprint-master', sprint)}${sprint.status === 'completed' ? nothing : linkButton('What next?', showNext)}
       ${sprint.status === 'planned' ? nothing : linkButton('Burndown', () => showScreen('insights', sprint.path))}</span></div>`;
   }
 

@@ -42,7 +42,16 @@ function resolution({ resolved, renumbered, conflicts, names, operation }: Resol
       ? 'No task is in conflict.'
       : `Staged. Go on with "git ${operation ? `${operation} --continue` : 'commit'}".`;
   const data = lines(
-    ...renumbered.map(({ from, to, title }) => safeLine(`Renumbered ${from} to ${to}: ${title}`)),
+    ...renumbered.flatMap(({ from, to, title, branches }) => [
+      safeLine(`Renumbered ${from} to ${to}: ${title}`),
+      ...branches.map((branch) =>
+        safeLine(
+          branch.isDone
+            ? `Renamed its branch to ${branch.to}`
+            : `When git is done, rename its branch: git branch -m ${branch.from} ${branch.to}`,
+        ),
+      ),
+    ]),
     ...resolved.map((path) => `Resolved ${safeLine(path)}`),
     ...open,
   );

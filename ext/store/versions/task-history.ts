@@ -4,6 +4,7 @@ import { readGitFile } from '../../git/repository';
 import { BoardError } from '../../model/errors';
 import { type History, type Step, type Written, writtenIn } from '../../model/insights/timeline';
 import { LIMITS } from '../../model/limits';
+import type { TaskFile } from '../../model/task';
 import { loadCache, saveCache } from '../cache';
 import type { BoardRepository } from './board-repository';
 
@@ -60,13 +61,15 @@ class StepReader {
     return this.indexes.get(text) as number;
   }
 
+  take(blob: string, path: string, file: TaskFile | undefined): void {
+    const version = file?.unreadable ? 'unreadable' : file && { key: file.key, state: this.intern(writtenIn(file)) };
+    this.versions.set(blob + path, version);
+  }
+
   async load(files: readonly (readonly [blob: string, path: string])[]): Promise<void> {
     const blobs = await this.board.git.blobs(files.map(([blob]) => blob));
-    for (const [blob, path] of files) {
-      const file = this.board.version(path, frontmatterOf(blobs.get(blob)))?.file;
-      const version = file?.unreadable ? 'unreadable' : file && { key: file.key, state: this.intern(writtenIn(file)) };
-      this.versions.set(blob + path, version);
-    }
+    for (const [blob, path] of files)
+      this.take(blob, path, this.board.version(path, frontmatterOf(blobs.get(blob)))?.file);
   }
 
   /** By key, so that a file that moves to the archive is one task. A version that cannot be read changes nothing. */
@@ -83,6 +86,22 @@ class StepReader {
     }
     return [...changes.values()].filter(([, before, after]) => before !== after);
   }
+}
+
+/** The files that are in the work tree as they are in a commit. The board has read those already. */
+async function unchangedSince(
+  board: BoardRepository,
+  head: string,
+): Promise<[blob: string, path: string, file: TaskFile][]> {
+  const { git, folder, store } = board;
+  const files = await store.readFiles();
+  const [tree, changes] = await Promise.all([git.tree(head, [folder]), git.changes([head], folder)]);
+  for (const { path } of changes) tree.delete(path);
+  return files.flatMap((file) => {
+    const path = board.gitPath(file.path);
+    const blob = tree.get(path);
+    return blob && !file.unreadable ? [[blob, path, file]] : [];
+  });
 }
 
 /** Only steps that are not in the cache are compared, after a rebase or a switch of branches too. */
@@ -111,6 +130,8 @@ async function readSteps(
   for (const { path, before, after } of [...changed.values()].flat())
     for (const blob of [before, after]) if (blob) files.set(blob + path, [blob, path]);
   const reader = new StepReader(board, cached?.states ?? []);
+  for (const [blob, path, file] of files.size > FILES_AT_ONCE ? await unchangedSince(board, head) : [])
+    if (files.delete(blob + path)) reader.take(blob, path, file);
   let read = 0;
   await inBatches([...files.values()], FILES_AT_ONCE, async (batch) => {
     advance(0.5 + read / files.size / 2);
