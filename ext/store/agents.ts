@@ -88,11 +88,23 @@ export function readAgents(store: MarkdownStateManager): Agent[] {
       problem ? { ...emptyAgent(path, 'board'), problems: [problem] } : readAgent(path, text),
     ),
   ];
-  return [
-    ...new Map(
-      [...BUILT_IN_AGENTS, ...named, ...inRepository(root), ...own].map((agent) => [agent.id, agent]),
-    ).values(),
-  ];
+  const byId = new Map<string, Agent>();
+  for (const agent of [...BUILT_IN_AGENTS, ...named, ...inRepository(root), ...own]) {
+    // A file with no prompt only changes what it names, such as a built-in agent's backend.
+    const under = agent.prompt ? undefined : byId.get(agent.id);
+    byId.set(
+      agent.id,
+      under
+        ? {
+            ...agent,
+            prompt: under.prompt,
+            description: agent.description || under.description,
+            tools: agent.tools ?? under.tools,
+          }
+        : agent,
+    );
+  }
+  return [...byId.values()];
 }
 
 /** By id or name, with or without its `@`. */

@@ -237,6 +237,15 @@ describe('agents', () => {
     expect([(await listed(project, 'shared')).name, (await listed(project, 'one')).prompt]).toEqual(['Shared', 'One.']);
   });
 
+  test("a file with no prompt changes only a built-in agent's backend", async () => {
+    const project = await codeProject('', { '.tasks/agents/Reviewer.md': agentFile('backend: cline', '') });
+    expect(await listed(project, 'reviewer')).toMatchObject({
+      backend: 'cline',
+      prompt: expect.stringContaining('You review'),
+      tools: expect.not.arrayContaining(['write']),
+    });
+  });
+
   test('a broken one is listed and does not run', async () => {
     const project = await codeProject('', {
       '.tasks/agents/a.md': agentFile('backend: lm-stdio'),

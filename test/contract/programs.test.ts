@@ -118,3 +118,19 @@ test.skipIf(lacks('cline'))('Cline is not left to replace a model that it lacks'
   expect([status, model.requests]).toEqual([1, []]);
   expect(stdout).toContain('Cline has no model "imagined"');
 });
+
+test('another ACP agent needs only a setting: it gets our tools, and its own are refused', async () => {
+  const env = {
+    AGENT_BOARD_ACP_COMMAND: JSON.stringify([process.execPath, join(import.meta.dirname, '../support/acp-agent.mjs')]),
+  };
+  const { stdout } = await (await codeProject()).cliAsync(['run', '1', '--backend', 'cline', '--json'], env);
+  expect(JSON.parse(stdout)).toMatchObject({ state: 'done', text: 'reject_once allow_once # Shop.' });
+});
+
+test('a program that dies is a failure that quotes it', async () => {
+  const env = {
+    AGENT_BOARD_ACP_COMMAND: JSON.stringify(['node', '-e', 'console.error("Out of memory"); process.exit(3)']),
+  };
+  const { status, stdout } = await (await codeProject()).cliAsync(['run', '1', '--backend', 'cline'], env);
+  expect([status, stdout]).toEqual([1, expect.stringContaining('ended unexpectedly (3). Out of memory')]);
+});

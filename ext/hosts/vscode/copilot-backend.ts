@@ -8,7 +8,7 @@ import {
   type ModelSession,
   soundsLikeOverflow,
 } from '../../ai/backend';
-import type { Message } from '../../model/agents/conversation';
+import { type Message, transcriptOf } from '../../model/agents/conversation';
 import { messageOf } from '../../model/errors';
 import { fold } from '../../model/words';
 
@@ -80,14 +80,23 @@ async function* step(
     };
     const { stream } = await Promise.race([model.sendRequest(request, options, cancel.token), stopped]);
     const parts = stream[Symbol.asyncIterator]();
+    let answer = '';
     for (;;) {
       const { done, value: part } = await Promise.race([parts.next(), stopped]);
-      if (done) return;
+      if (done) break;
+      answer += part instanceof vscode.LanguageModelTextPart ? part.value : JSON.stringify(part);
       if (part instanceof vscode.LanguageModelToolCallPart)
         yield { type: 'tool-call', call: { id: part.callId, name: part.name, arguments: JSON.stringify(part.input) } };
       else
         yield part instanceof vscode.LanguageModelTextPart ? { type: 'text', text: part.value } : { type: 'working' };
     }
+    // There are no usage figures, but the model can count.
+    const sent = system + transcriptOf(messages) + JSON.stringify(options.tools);
+    const [input, output] = await Promise.race([
+      Promise.all([model.countTokens(sent), model.countTokens(answer)]),
+      stopped,
+    ]);
+    yield { type: 'usage', usage: { input, output, isEstimate: true } };
   } catch (error) {
     throw failure(error);
   } finally {

@@ -1,4 +1,5 @@
-import { messageOf, ReadError } from '../errors';
+import { type ParseError, parse } from 'jsonc-parser';
+import { ReadError } from '../errors';
 import { fileNameOf } from '../ids';
 import { lineNumber } from '../lines';
 import { readRecord } from '../record';
@@ -25,6 +26,8 @@ export interface Agent {
 }
 
 export const backendNamed = (word: string): BackendId | undefined => BACKEND_IDS.find((id) => fold(id) === fold(word));
+
+const isBackend = (word: string): boolean => fold(word) === 'auto' || backendNamed(word) !== undefined;
 
 export const unknownBackend = (word: string): string =>
   `"${word}" is not a backend.${didYouMean(word, BACKEND_IDS)} Use ${BACKEND_IDS.join(', ')}.`;
@@ -61,7 +64,7 @@ export function readAgent(path: string, text: string, source: Agent['source'] = 
   const backend = textOf(field('backend'));
   agent.backend = backendNamed(backend ?? '') ?? null;
   // An error, since running on another backend would send code where the author did not mean it to go.
-  if (backend && !agent.backend && fold(backend) !== 'auto')
+  if (backend && !isBackend(backend))
     report('error', 'unknown-backend', field('backend')?.start ?? 0, unknownBackend(backend));
 
   const tools = field('tools');
@@ -89,24 +92,26 @@ const PROMPT_KEYS = [
 /** JSON that holds one persona, a list of them, or such a list under a key. Other JSON gives none. */
 export function readPersonas(path: string, text: string, source: Agent['source']): Agent[] {
   const blank = emptyAgent(path, source);
-  let data: unknown;
-  try {
-    data = JSON.parse(text.replace(/^\ufeff/, ''));
-  } catch (error) {
-    const message = `This is not JSON: ${messageOf(error)}`;
-    return [{ ...blank, problems: [{ path, line: 1, severity: 'error', code: 'invalid-json', message }] }];
-  }
+  const errors: ParseError[] = [];
+  const data: unknown = parse(text.replace(/^\ufeff/, ' '), errors, { allowTrailingComma: true });
+  const broken = (code: string, offset: number, message: string): Problem[] => [
+    { path, line: lineNumber(text, offset), severity: 'error', code, message },
+  ];
+  if (errors[0]) return [{ ...blank, problems: broken('invalid-json', errors[0].offset, 'This is not valid JSON.') }];
   const personasIn = (value: unknown, key: string | undefined, depth: number): Agent[] => {
     if (typeof value !== 'object' || value === null || depth > 2) return [];
     const fields = new Map(Object.entries(value).map(([name, item]) => [fold(name), item as unknown]));
     const texts = (...keys: string[]): string[] =>
-      keys.flatMap((name) => fields.get(name)).filter((item) => typeof item === 'string');
+      keys
+        .flatMap((name) => fields.get(name))
+        .filter((item): item is string => typeof item === 'string' && item.trim() !== '');
     const prompt = texts(...PROMPT_KEYS).join('\n\n');
     if (!prompt)
       return Object.entries(value).flatMap(([name, item]) =>
         personasIn(item, Array.isArray(value) ? undefined : name, depth + 1),
       );
     const [id = key ?? blank.id] = depth === 0 ? [] : texts('id', 'slug', 'name');
+    const [backend = 'auto'] = texts('backend');
     return [
       {
         ...blank,
@@ -114,7 +119,10 @@ export function readPersonas(path: string, text: string, source: Agent['source']
         name: texts('name')[0] ?? id,
         description: texts('description', 'role')[0] ?? '',
         prompt,
-        backend: backendNamed(texts('backend')[0] ?? '') ?? null,
+        backend: backendNamed(backend) ?? null,
+        problems: isBackend(backend)
+          ? []
+          : broken('unknown-backend', Math.max(0, text.indexOf(backend)), unknownBackend(backend)),
         model: texts('model')[0] ?? null,
         tools: fields.has('tools') ? texts('tools').flatMap((names) => names.split(/\s*,\s*/)) : null,
       },
