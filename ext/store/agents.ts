@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { type Agent, emptyAgent, readAgent, readPersonas } from '../model/agents/agent';
+import { type Agent, emptyAgent, readAgent } from '../model/agents/agent';
 import { BUILT_IN_AGENTS } from '../model/agents/built-in';
+import { readPersonas } from '../model/agents/personas';
 import { BoardError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { didYouMean, fold } from '../model/words';

@@ -5,7 +5,7 @@ import type { StageKind } from '../../ext/model/vocabulary';
 import { cards } from '../state/cards';
 import { type Cell, cursorSpot, type Lane, laneKey, lanes, stageTotals } from '../state/lanes';
 import { setView, toggleCollapsed, view } from '../state/view';
-import { icon, iconButton } from '../ui/controls';
+import { fact, icon, iconButton } from '../ui/controls';
 import type { Rows } from '../ui/virtual-stack';
 import { cardContent } from './card';
 import { cardList, dropZone } from './cell';
@@ -34,7 +34,7 @@ function stageCount(stage: Stage, shown: number): TemplateResult {
 }
 
 function stageHead(stage: Stage, shown: number, foldable?: Cell): TemplateResult {
-  const name = html`<span class="kind-${stage.kind}">${icon(STAGE_ICONS[stage.kind])}</span><span class="stage-name" dir="auto">${stage.name}</span>${stageCount(stage, shown)}`;
+  const name = html`<span class="kind-${stage.kind}">${icon(STAGE_ICONS[stage.kind])}</span><span class="stage-name" dir="auto">${stage.name}</span>${stageCount(stage, shown)}${stage.agent ? fact('', 'hubot', '', `Moving a task here ${stage.approval ? 'offers to start' : 'starts'} ${stage.agent}`) : nothing}`;
   return html`<div class="stage-head">
     ${
       foldable

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type ClientContext,
   client,
@@ -92,13 +93,15 @@ export class AcpBackend implements AgentBackend {
     );
   }
 
-  private failure(error: unknown): BackendError {
-    if (error instanceof BackendError) return error;
+  private async fail(error: unknown): Promise<never> {
+    if (error instanceof BackendError) throw error;
+    // A broken pipe means that the program has ended, and the link is about to say how.
+    if (typeof (error as { code?: unknown }).code !== 'number') await sleep(1500, undefined, { ref: false });
     const fix = this.isCline
       ? 'Run "cline auth", or set CLINE_PROVIDER and CLINE_API_KEY.'
       : 'Sign in with that program first.';
     const needsAuth = (error as { code?: number }).code === AUTH_REQUIRED;
-    return new BackendError(
+    throw new BackendError(
       needsAuth ? `${this.name} is not signed in. ${fix}` : `${this.name} failed: ${messageOf(error)}`,
     );
   }
@@ -127,7 +130,7 @@ export class AcpBackend implements AgentBackend {
 
   async models(): Promise<ModelInfo[]> {
     return askProgram(this.settings.acpCommand.join(' '), async (link) => {
-      const [, session] = await this.start(link, []).catch((error: unknown) => Promise.reject(this.failure(error)));
+      const [, session] = await this.start(link, []).catch((error: unknown) => this.fail(error));
       return modelOption(session)?.models ?? [await this.model()];
     });
   }
@@ -162,7 +165,7 @@ export class AcpBackend implements AgentBackend {
         // Notifications that came just before the reply are still on their way to their handler.
         setImmediate(() => link.emit({ type: 'end' }));
       } catch (error) {
-        throw this.failure(error);
+        await this.fail(error);
       }
     });
   }

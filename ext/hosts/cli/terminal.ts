@@ -41,7 +41,8 @@ export function print(text: string): void {
 
 /** Writes a message for the person, apart from the data. */
 export function tell(text: string): void {
-  process.stderr.on('error', () => {}).write(`${safeText(text)}\n`);
+  if (process.stderr.listenerCount('error') === 0) process.stderr.on('error', () => {});
+  process.stderr.write(`${safeText(text)}\n`);
 }
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };

@@ -1,4 +1,3 @@
-import { type ParseError, parse } from 'jsonc-parser';
 import { ReadError } from '../errors';
 import { fileNameOf } from '../ids';
 import { lineNumber } from '../lines';
@@ -27,7 +26,7 @@ export interface Agent {
 
 export const backendNamed = (word: string): BackendId | undefined => BACKEND_IDS.find((id) => fold(id) === fold(word));
 
-const isBackend = (word: string): boolean => fold(word) === 'auto' || backendNamed(word) !== undefined;
+export const isBackend = (word: string): boolean => fold(word) === 'auto' || backendNamed(word) !== undefined;
 
 export const unknownBackend = (word: string): string =>
   `"${word}" is not a backend.${didYouMean(word, BACKEND_IDS)} Use ${BACKEND_IDS.join(', ')}.`;
@@ -77,56 +76,4 @@ export function readAgent(path: string, text: string, source: Agent['source'] = 
     if (!toolsNamed(word)) report('warning', 'unknown-tool', tools?.start ?? 0, `There is no tool "${word}".${hint}`);
   }
   return agent;
-}
-
-const PROMPT_KEYS = [
-  'systemprompt',
-  'prompt',
-  'instructions',
-  'system',
-  'roledefinition',
-  'persona',
-  'custominstructions',
-];
-
-/** JSON that holds one persona, a list of them, or such a list under a key. Other JSON gives none. */
-export function readPersonas(path: string, text: string, source: Agent['source']): Agent[] {
-  const blank = emptyAgent(path, source);
-  const errors: ParseError[] = [];
-  const data: unknown = parse(text.replace(/^\ufeff/, ' '), errors, { allowTrailingComma: true });
-  const broken = (code: string, offset: number, message: string): Problem[] => [
-    { path, line: lineNumber(text, offset), severity: 'error', code, message },
-  ];
-  if (errors[0]) return [{ ...blank, problems: broken('invalid-json', errors[0].offset, 'This is not valid JSON.') }];
-  const personasIn = (value: unknown, key: string | undefined, depth: number): Agent[] => {
-    if (typeof value !== 'object' || value === null || depth > 2) return [];
-    const fields = new Map(Object.entries(value).map(([name, item]) => [fold(name), item as unknown]));
-    const texts = (...keys: string[]): string[] =>
-      keys
-        .flatMap((name) => fields.get(name))
-        .filter((item): item is string => typeof item === 'string' && item.trim() !== '');
-    const prompt = texts(...PROMPT_KEYS).join('\n\n');
-    if (!prompt)
-      return Object.entries(value).flatMap(([name, item]) =>
-        personasIn(item, Array.isArray(value) ? undefined : name, depth + 1),
-      );
-    const [id = key ?? blank.id] = depth === 0 ? [] : texts('id', 'slug', 'name');
-    const [backend = 'auto'] = texts('backend');
-    return [
-      {
-        ...blank,
-        id: slug(id) || id,
-        name: texts('name')[0] ?? id,
-        description: texts('description', 'role')[0] ?? '',
-        prompt,
-        backend: backendNamed(backend) ?? null,
-        problems: isBackend(backend)
-          ? []
-          : broken('unknown-backend', Math.max(0, text.indexOf(backend)), unknownBackend(backend)),
-        model: texts('model')[0] ?? null,
-        tools: fields.has('tools') ? texts('tools').flatMap((names) => names.split(/\s*,\s*/)) : null,
-      },
-    ];
-  };
-  return personasIn(data, undefined, 0);
 }
