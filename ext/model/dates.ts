@@ -7,7 +7,7 @@ export type DateReading =
 
 function calendarDate(year: number, month: number, day: number): string | undefined {
   const daysInMonth = new Date(Date.UTC(year, month, 0)).getUTCDate();
-  if (!(month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth)) return undefined;
+  if (!(year >= 1000 && month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth)) return undefined;
   return `${year}-${String(month).padStart(2, '0')}-${String(day).padStart(2, '0')}`;
 }
 

@@ -150,7 +150,9 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
     await find('.codelens-decoration a', 'Start').click();
     await find('.statusbar-item', 'TASK-1 Store sessions').waitFor();
     await window.run('Put Task Id in Commit Message');
-    await find('.scm-editor .view-line', /^TASK-1:/).waitFor();
+    await find('.scm-editor .monaco-editor.focused .view-line', /^TASK-1:/).waitFor();
+    await type('Store');
+    await find('.scm-editor .view-line', /^TASK-1:.Store$/).waitFor();
   });
 
   test('mcp.json completes from its schema', async () => {

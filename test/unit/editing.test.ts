@@ -330,7 +330,7 @@ describe('references', () => {
   test("a card keeps a task's text as text", async () => {
     const text = taskText(
       'title: "[x](command:a) <b>"\ndependsOn: [1]',
-      '![i](http://x.test)\n\n## Acceptance criteria\n- [x] Works',
+      '![i](http://x.test)\n\nMore\n\n## Acceptance criteria\n- [x] **Works**',
     );
     const { board } = await open({ ...FILES, 'TASK-4.md': text });
     expect(taskCard(board, board.find('4'), text).split('\n\n')).toEqual([

@@ -17,7 +17,8 @@ export function registerMcpServer(palette: Palette): void {
 
   palette.register('setUpAgents', async () => {
     const { agents } = await palette.call('init', { agents: true });
-    void vscode.window.showInformationMessage(plainText(agents?.note ?? ''));
+    // Only a message with a button is shown in full.
+    void vscode.window.showInformationMessage(plainText(agents?.note ?? ''), ...(agents?.isPortable ? [] : ['OK']));
   });
   context.subscriptions.push(
     changed,

@@ -14,6 +14,8 @@ const MOST_BLOCKERS = 5;
 /** Text that stays text in any Markdown. */
 export const asMarkdownText = (text: string): string => oneLine(text).replace(/[!-/:-@[-`{-~]/g, '\\$&');
 
+const withoutMarks = (markdown: string): string => markdown.replace(/\*\*|`/g, '');
+
 function bodyParts(text: string): string[] {
   try {
     const { bodyStart } = splitRecord(text);
@@ -21,7 +23,11 @@ function bodyParts(text: string): string[] {
     const { criteria } = outline(text, bodyStart);
     const lines = criteria.slice(0, MOST_CRITERIA).map((line) => `${line.done ? '☑' : '☐'} ${shorten(line.text, 100)}`);
     if (criteria.length > lines.length) lines.push(`and ${criteria.length - lines.length} more`);
-    return [asMarkdownText(shorten(text.slice(start, end), 280)), lines.map(asMarkdownText).join('  \n')];
+    const [paragraph = ''] = text.slice(start, end).split(/\n\s*\n/, 1);
+    return [
+      asMarkdownText(shorten(withoutMarks(paragraph), 280)),
+      lines.map(withoutMarks).map(asMarkdownText).join('  \n'),
+    ];
   } catch (error) {
     if (error instanceof ReadError) return [];
     throw error;
