@@ -116,6 +116,14 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
       title: 'Limit the attempts',
       description: 'From [src/login.ts:2](../src/login.ts#L2).',
     });
+
+    await find('.notification-toast .monaco-button', 'Show on board').click();
+    await find('.tab', 'TASK-3.md').click();
+    await find('iframe.webview').waitFor();
+    await (await window.sidebar()).getByRole('button', { name: 'src/login.ts:2' }).click();
+    await find('.tab.active', 'login.ts').waitFor();
+    await find('.statusbar-item', 'Ln 2,').waitFor();
+    await window.run('View: Show Explorer');
   });
 
   test('an empty file offers templates as snippets', async () => {

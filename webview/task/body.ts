@@ -12,6 +12,7 @@ import { iconButton, isEnter, linkButton, notice, valueOfEvent } from '../ui/con
 import { focusSoon, LiveElement } from '../ui/element';
 import { renderMarkdown } from '../ui/markdown';
 import { button } from '../ui/toolkit';
+import { fileLink } from './file-link';
 
 export const draftKey = (id: string): string => `${cards.info?.folder} ${id}`;
 
@@ -80,7 +81,7 @@ export class TaskBody extends LiveElement {
   private rendered(): unknown {
     const text = prose(this.task.body, this.task.title);
     if (text.replace(/<!--.*?-->/g, '').trim())
-      return html`<div class="markdown" dir="auto">${renderMarkdown(text)}</div>`;
+      return html`<div class="markdown" dir="auto">${renderMarkdown(text, { localLink: (url, content) => fileLink(this.task.path, url, content) })}</div>`;
     return linkButton('Say what and why', () => this.startEditing());
   }
 

@@ -31,10 +31,11 @@ async function fill(palette: Palette, clicked?: { rootUri?: vscode.Uri }): Promi
       await palette.call('list', { filter: 'is:open' }),
     ));
   if (!task) return;
+  // First, because showing the view selects the message, and typing would then replace it.
+  await vscode.commands.executeCommand('workbench.view.scm');
   const { inputBox } = repository;
   if (!mentionsIn(inputBox.value, false).some(({ id }) => id === task.id))
     inputBox.value = `${task.id}: ${inputBox.value}`;
-  await vscode.commands.executeCommand('workbench.view.scm');
 }
 
 export function registerCommitInput(palette: Palette): void {
