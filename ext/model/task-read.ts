@@ -14,7 +14,7 @@ import { quoteTyped } from './yaml/splice';
 export type FieldEntries = Partial<Record<Field, Entry>>;
 
 /** `title: [WIP]` and `title: Fix #123` are valid YAML that says less than the person did. */
-function asTypedTitle(text: string, entry: Entry): Entry {
+export function asTypedTitle(text: string, entry: Entry): Entry {
   const { value, afterKey } = entry;
   const end = lineEnd(text, afterKey);
   const rest = withoutComment(text.slice(afterKey, end));

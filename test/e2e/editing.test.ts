@@ -172,13 +172,16 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
 
   test("VS Code's own MCP support starts the server and finds its tools", async () => {
     code.configure({ 'chat.disableAIFeatures': false });
-    window = await code.open(project.root);
+    window = await code.open(new Project({}).root);
     await window.sidebar();
-    await find('.part.statusbar').click({ position: { x: 600, y: 5 } });
-    await press('F1');
-    await window.pick('>MCP: List Servers', 'MCP: List Servers');
-    await window.pick('Agent Board');
-    await window.pick('Start Server');
+    for (const action of ['Start Server', 'Show Output']) {
+      await find('.part.statusbar').click({ position: { x: 600, y: 5 } });
+      await press('F1');
+      await window.pick('>MCP: List Servers', 'MCP: List Servers');
+      await window.pick('Agent Board');
+      await window.pick(action);
+      await find('.part.panel .view-line').waitFor();
+    }
     await find('.view-line', /Discovered.12.tools/).waitFor();
   });
 });
