@@ -34,7 +34,10 @@ describe.skipIf(lacks('chromium', 'code-server'))('import and export in VS Code'
 
     await window.run('Agent Board: Export Board');
     await page.getByText('for a spreadsheet').click();
-    await page.getByRole('button', { name: 'Export', exact: true }).click();
+    await page
+      .locator('.quick-input-widget')
+      .getByRole('button', { name: /^(OK|Export)$/ })
+      .click();
     const file = join(project.root, 'board.csv');
     await expect.poll(() => existsSync(file) && readFileSync(file, 'utf8')).toContain('TASK-1,From elsewhere');
   });

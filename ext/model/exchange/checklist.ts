@@ -12,7 +12,8 @@ const TAG = /(?<=^|\s)([@#!])(\p{L}[\p{L}\p{N}_/-]*)$/u;
 
 /** Takes `@ana #auth !high` off the end. Inside the sentence such words are part of it. */
 function fieldsOf(line: string): [string, string][] {
-  const words = line.split(' ');
+  // A title is plain text, so bold marks would show.
+  const words = line.replace(/(?<![^\s(])\*\*(\w[^*]{0,1000})\*\*/g, '$1').split(' ');
   const fields: [string, string][] = [];
   for (let tag = TAG.exec(words.at(-1) ?? ''); tag && words.length > 1; tag = TAG.exec(words.at(-1) ?? '')) {
     const [, mark, name = ''] = tag;

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { BoardError, messageOf } from '../errors';
 import { fold } from '../words';
-import { itemFrom, meaningOf } from './fields';
+import { extraNamed, itemFrom, meaningOf } from './fields';
 import { type Format, type Item, isData, type Source } from './item';
 import { fromJira } from './jira';
 
@@ -42,9 +42,9 @@ function formatOf(header: string[]): Format {
 }
 
 function fromOwnRow(item: Item): Item {
-  const { extra = '{}', ...added } = item.extra;
+  const added = Object.fromEntries(Object.entries(item.extra).filter(([key]) => fold(key) !== 'extra'));
   try {
-    const own: unknown = JSON.parse(String(extra));
+    const own: unknown = JSON.parse(String(extraNamed(item, 'extra') ?? '{}'));
     if (isData(own)) item.extra = { ...own, ...added };
   } catch {
     // Somebody typed over it, so it stays as text.
@@ -54,7 +54,7 @@ function fromOwnRow(item: Item): Item {
 
 /** A cycle has a number, and a name only if somebody gave it one. */
 function fromLinear(item: Item): Item {
-  const number = Object.entries(item.extra).find(([key]) => fold(key) === 'cyclenumber')?.[1];
+  const number = extraNamed(item, 'cyclenumber');
   return { ...item, sprint: item.sprint ?? (number === undefined ? undefined : `Cycle ${number}`) };
 }
 

@@ -145,3 +145,6 @@ export function itemFrom(where: string, entries: Iterable<readonly [string, unkn
   item.extra = Object.fromEntries([...left].map(([key, all]) => [key, all.length > 1 ? all : all[0]]));
   return item;
 }
+
+/** A value with no field, by its folded name. */
+export const extraNamed = ({ extra }: Item, name: string): unknown => Object.entries(extra).find(([key]) => fold(key) === name)?.[1];

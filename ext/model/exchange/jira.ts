@@ -1,5 +1,5 @@
 import { kindOf } from '../vocabulary';
-import { fold } from '../words';
+import { extraNamed } from './fields';
 import type { Item } from './item';
 
 const CODE = /\{(code|noformat)(?::[^}\n]{0,100})?\}/;
@@ -29,7 +29,7 @@ function toMarkdown(wiki: string): string {
 
 /** Jira closes an issue that will not be done with the same status, and says so in its resolution. */
 export function fromJira(item: Item): Item {
-  const resolution = Object.entries(item.extra).find(([key]) => fold(key) === 'resolution')?.[1];
+  const resolution = extraNamed(item, 'resolution');
   const isDropped =
     kindOf(String(resolution))?.meaning === 'cancelled' && kindOf(item.stage ?? '')?.meaning !== 'cancelled';
   return {

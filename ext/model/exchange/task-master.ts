@@ -44,5 +44,6 @@ function readTag([tag, tasks]: Tag, skipped: Skipped[]): Item[] {
 
 export function readTaskMaster(tags: Tag[]): Source {
   const skipped: Skipped[] = [];
-  return { format: 'task-master', items: tags.flatMap((tag) => readTag(tag, skipped)), skipped };
+  const ordered = tags.toSorted(([a], [b]) => Number(b === DEFAULT_TAG) - Number(a === DEFAULT_TAG));
+  return { format: 'task-master', items: ordered.flatMap((tag) => readTag(tag, skipped)), skipped };
 }
