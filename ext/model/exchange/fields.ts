@@ -147,4 +147,5 @@ export function itemFrom(where: string, entries: Iterable<readonly [string, unkn
 }
 
 /** A value with no field, by its folded name. */
-export const extraNamed = ({ extra }: Item, name: string): unknown => Object.entries(extra).find(([key]) => fold(key) === name)?.[1];
+export const extraNamed = ({ extra }: Item, name: string): unknown =>
+  Object.entries(extra).find(([key]) => fold(key) === name)?.[1];
