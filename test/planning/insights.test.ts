@@ -202,3 +202,19 @@ test('it says when there is no git, no commit, too little history or a shallow c
   shallow.git('fetch', '--unshallow');
   expect((await shallow.call('insights')).cycleTime.count).toBe(4);
 });
+
+test('a board so large that history is read through its index still tells commits from the work tree', async () => {
+  const own = new Project(
+    Object.fromEntries(Array.from({ length: 1600 }, (_, index) => [`TASK-${index}.md`, taskText('stage: todo')])),
+  );
+  own.git('init');
+  commitAt(own, '2026-03-08T09:00+00:00');
+  own.replace('TASK-1.md', 'todo', 'done');
+  commitAt(own, '2026-03-09T09:00+00:00');
+  own.replace('TASK-2.md', 'todo', 'done');
+  beIn('UTC');
+  expect((await own.call('insights')).flow.stages.map(({ counts }) => counts)).toEqual([
+    [1600, 1599, 1598],
+    [0, 1, 2],
+  ]);
+});

@@ -82,7 +82,7 @@ function dependencies(task: ProposedTask, { tasks }: Proposal): TemplateResult {
   const others = tasks.filter((other) => other !== task && !task.dependsOn.includes(other.id));
   return html`<div class="actions">
     ${task.dependsOn.map((id) => html`<span class="chip">After ${nameOf(id)}${iconButton('close', `Remove the dependency on ${nameOf(id)}`, () => set(task.dependsOn.filter((other) => other !== id)))}</span>`)}
-    ${others.length > 0 ? select('Add a dependency', [['', 'Add a dependency…'], ...others.map(({ id }): Choice => [id, nameOf(id)])], '', add) : nothing}
+    ${others.length > 0 ? select('Depends on', [['', 'Depends on…'], ...others.map(({ id }): Choice => [id, nameOf(id)])], '', add) : nothing}
   </div>`;
 }
 

@@ -55,5 +55,3 @@ export async function propose(request: ProposalRequest): Promise<void> {
   if (request.taskId || request.requirement || request.spec) await askPlanner(request);
   else setDrafting({ request });
 }
-
-export const proposePlan = (requirement: string): Promise<void> => propose({ requirement });

@@ -67,6 +67,12 @@ export class SprintsScreen extends LiveElement {
       ${sprint.status === 'planned' ? nothing : linkButton('Burndown', () => showScreen('insights', sprint.path))}</span></div>`;
   }
 
+  private summary(sprint: Sprint, known: Planning<Card>): TemplateResult {
+    return html`${sprint.goal ? html`<p class="goal" dir="auto">${sprint.goal}</p>` : nothing}
+      <p class="muted">${sprintTime(sprint, today()).replace(/^./, (first) => first.toUpperCase())}</p>
+      <div class="meters">${figures(sprint, known)}</div>${this.tabs(sprint)}`;
+  }
+
   private content(sprint: Sprint, known: Planning<Card>): unknown {
     if (sprint.unreadable) return nothing;
     return sprint.status === 'completed' || (sprint.status === 'active' && this.looksBack)
@@ -107,9 +113,7 @@ export class SprintsScreen extends LiveElement {
             sprint,
             known.problems.filter(({ path, code }) => path === sprint.path || code === 'two-active-sprints'),
           )}
-          ${sprint.goal ? html`<p class="goal" dir="auto">${sprint.goal}</p>` : nothing}
-          <p class="muted">${sprintTime(sprint, today()).replace(/^./, (first) => first.toUpperCase())}</p>
-          <div class="meters">${figures(sprint, known)}</div>${this.tabs(sprint)}
+          ${sprint.unreadable ? nothing : this.summary(sprint, known)}
         </div>
         ${keyed(sprint.path, this.content(sprint, known))}
       </main>`;

@@ -76,10 +76,7 @@ function settle(
   if (!hasMarkers && !isUntouched) return outcome;
   const sides = hasMarkers ? sidesOf(now) : { ours: now, theirs };
   if (!sides) return { ...outcome, fields: [{ field: 'markers that do not pair up', ours: '', theirs: '' }] };
-  const { text, conflicts } = mergeTask(base ?? blankAncestor(path), sides.ours, sides.theirs, (conflict) =>
-    // Each clone counted its own plans and sprints, and either count will do.
-    base === undefined && conflict.field === 'rank' ? 'ours' : pick?.(conflict),
-  );
+  const { text, conflicts } = mergeTask(base ?? blankAncestor(path), sides.ours, sides.theirs, pick);
   return { ...outcome, text, fields: conflicts };
 }
 

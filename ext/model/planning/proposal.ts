@@ -33,7 +33,7 @@ export interface Proposal {
   notes?: string[];
 }
 
-export const MOST_PROPOSED = 1000;
+const MOST_PROPOSED = 1000;
 const OWN_ID = /^new-\d+$/;
 
 type Loose = Record<string, unknown>;
