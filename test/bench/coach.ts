@@ -35,7 +35,8 @@ function makeProject(count: number, seed: number) {
   );
   const project = shop();
   for (const path of paths) writeFiles(project.root, { [path]: Array.from({ length: 11 }, declaration).join('\n') });
-  project.commitAll();
+  project.git('add', '.');
+  project.git('commit', '--quiet', '--message=Import');
   const commits = Array.from({ length: COMMITS }, (_, at) => {
     const head = `commit refs/heads/main\ncommitter A <a@example.com> ${2e9 + at} +0000\ndata <<E\nFix ${word()} ${word()} in ${name()}\nE\n`;
     return `${head}${at === 0 ? 'from refs/heads/main^0\n' : ''}M 644 inline ${paths[(at * 7) % count]}\ndata <<E\n${at}\nE\n`;

@@ -21,7 +21,7 @@ export interface History {
   changes: PastChange[];
 }
 
-export interface SavedIndex {
+interface SavedIndex {
   entries: Entry[];
   history: History;
 }

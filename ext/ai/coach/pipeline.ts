@@ -21,7 +21,7 @@ import { languageOf, whyItFailed } from './supervise';
 const RETRIES = 2;
 const MOST_PATTERNS = 20;
 
-export interface CoachRequest extends CoachOptions, Watch {
+interface CoachRequest extends CoachOptions, Watch {
   store: MarkdownStateManager;
   prompt: string;
   /** More words to search the code for, such as the title of the task that the prompt calls "it". */

@@ -16,7 +16,7 @@ const MOST_COUNTED = DECLARED - 1;
 const PER_FILTER_WORD = 8;
 const filterPlace = (term: Term, words: number): number => (term >>> 5) % words;
 
-export interface ChunkTerms {
+interface ChunkTerms {
   all: Term[];
   declared?: Term[];
 }
