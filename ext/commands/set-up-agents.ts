@@ -9,7 +9,7 @@ import { BOARD_FOLDER, type BoardLocation, isFolder, realPath, toPosix } from '.
 import { copyProgram } from '../store/program-copy';
 import { userStateFolder } from '../store/user-folders';
 
-export interface AgentSetup {
+interface AgentSetup {
   /** From the project's folder. */
   written: string[];
   /** False where the configuration names this machine's paths, because `agent-board` is not on the PATH. */

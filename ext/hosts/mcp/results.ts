@@ -6,7 +6,7 @@ export const PAGE = 20;
 export const LARGEST_PAGE = 100;
 const BODY_CHARACTERS = 12_000;
 
-export interface Paging {
+interface Paging {
   offset?: number;
   limit?: number;
 }
