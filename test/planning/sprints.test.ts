@@ -162,7 +162,7 @@ test('any name gives a file of its own', async () => {
 
 test('a sprint written by hand is read as meant, and keeps its bytes', async () => {
   const text =
-    '\ufeff---\r\nTitle: Spring: one # ours\r\nState: In Progress\r\nstart_date: 1 March 2027\r\nduration: 3 weeks\r\nteam: {a: 1}\r\n---\r\n### What went well?\r\n\r\n* Tea\r\n\r\n```\r\n## Actions\r\n```\r\n';
+    '\ufeff---\r\nTitle: Spring #1 # ours\r\nState: In Progress\r\nstart_date: 1 March 2027\r\nduration: 3 weeks\r\nteam: {a: 1}\r\n---\r\n### What went well?\r\n\r\n* Tea\r\n\r\n```\r\n## Actions\r\n```\r\n';
   const project = new Project({
     'sprints/S1.md': text,
     'TASK-1.md': taskText('iteration: s1\npoints: 2'),
@@ -170,6 +170,7 @@ test('a sprint written by hand is read as meant, and keeps its bytes', async () 
   });
   expect(await project.call('getSprint')).toMatchObject({
     id: 'S1',
+    name: 'Spring #1',
     status: 'active',
     end: '2027-03-21',
     tasks: [{ id: 'TASK-1' }],

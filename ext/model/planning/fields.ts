@@ -5,7 +5,7 @@ import { lineNumber, oneLine } from '../lines';
 import { readRecord } from '../record';
 import { editRecord, type Values } from '../record-write';
 import type { Problem } from '../task';
-import { readPoints } from '../task-read';
+import { asTypedTitle, readPoints } from '../task-read';
 import { type Entry, entryOf, type Mapping, textOf, textsOf } from '../yaml/nodes';
 import type { Group } from './groups';
 
@@ -55,9 +55,11 @@ export class FieldReader {
   }
 
   text(key: string): string | undefined {
-    const value = entryFor(this.file.fields, key)?.value;
-    // `goal: [WIP] Ship` and the like are meant as text.
-    return value && value.kind !== 'scalar' ? this.file.text.slice(value.start, value.end).trim() : textOf(value);
+    const { text, fields } = this.file;
+    const entry = entryFor(fields, key);
+    // `name: Sprint #12` and `goal: [WIP]` are meant as typed.
+    const { value } = (entry && fields?.style === 'block' ? asTypedTitle(text, entry) : entry) ?? {};
+    return value && value.kind !== 'scalar' ? text.slice(value.start, value.end).trim() : textOf(value);
   }
 
   number(key: string): number | null {
