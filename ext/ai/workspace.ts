@@ -54,6 +54,7 @@ export class Workspace {
   }
 
   private async isIgnored(path: string, file: string): Promise<boolean> {
+    if (this.listed?.paths.includes(path)) return false;
     // The nearest repository decides, which may be a submodule.
     const root = findRepository(dirname(file))?.root;
     if (!root) return this.ownRules().ignores(path);
@@ -104,10 +105,17 @@ export class Workspace {
   }
 
   /** Sorted. One may be a link or may have been deleted, so read it with `read` or check it with `lstat`. */
-  async files(): Promise<string[]> {
+  async files(butFolder = ''): Promise<string[]> {
     const listing =
       findRepository(this.root) &&
-      (await tryGit(this.root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
+      (await tryGit(this.root, [
+        'ls-files',
+        '-z',
+        '--cached',
+        '--others',
+        '--exclude-standard',
+        ...(butFolder ? ['--', '.', `:(exclude,literal)${butFolder}`] : []),
+      ]));
     if (listing && this.listed?.output.equals(listing.stdout)) return this.listed.paths;
     const all = listing ? new Set(splitOutput(listing.stdout.toString(), '\0')) : await this.walk();
     const paths = [...all].filter((path) => !isPrivate(path)).sort();

@@ -143,12 +143,15 @@ export class MarkdownStateManager {
     }
   }
 
-  /** Locks, reads again, lets `work` gather its changes, and writes them atomically. */
-  change<T>(work: (transaction: Transaction) => T | Promise<T>, { creates = false } = {}): Promise<Committed<T>> {
+  /** Locks, reads again, lets `work` gather its changes, and writes them atomically. A `known` board spares reading the other tasks. */
+  change<T>(
+    work: (transaction: Transaction) => T | Promise<T>,
+    { creates = false, known }: { creates?: boolean; known?: Board } = {},
+  ): Promise<Committed<T>> {
     return this.inTurn(async () => {
       if (!creates) this.requireBoard();
       const [result, { changes, board }] = await withLock(this.location.sharedFolder, async () => {
-        const transaction = new Transaction(await this.update(), this.location, this.editors);
+        const transaction = new Transaction(known ?? (await this.update()), this.location, this.editors);
         const outcome = await work(transaction);
         await transaction.commit();
         return [outcome, transaction] as const;

@@ -24,6 +24,8 @@ export async function runCard(card: Card, input: Omit<InputOf<'run'>, 'id'> = {}
 export const stopRun = ({ id }: RunState): Promise<unknown> => attempt(call('stop', { id }));
 
 const MOST_ENTRIES = 200;
+/** Laying out more on each token would cost frames. The whole answer shows when it is complete. */
+const MOST_PARTIAL = 3000;
 
 /** The transcript of the run that is open. Text streams past the page's state, so that it repaints nothing else. */
 class OpenTranscript {
@@ -60,7 +62,7 @@ class OpenTranscript {
   receive(event: RunEvent): void {
     const isOpen = event.id === this.run?.id;
     if ('text' in event) {
-      this.partial.set(event.id, (this.partial.get(event.id) ?? '') + event.text);
+      this.partial.set(event.id, ((this.partial.get(event.id) ?? '') + event.text).slice(-MOST_PARTIAL));
       if (isOpen) this.onText?.();
     } else if ('entry' in event) {
       this.partial.delete(event.id);

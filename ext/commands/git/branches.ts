@@ -87,7 +87,6 @@ export interface BranchWork {
   fork: string;
   tip: string;
   commits: CommitInfo[];
-  /** The board's own come last. */
   files: { path: string; status: string }[];
   /** As the branch has them. */
   criteria: Criterion[];
@@ -111,8 +110,6 @@ export const branchWork = defineCommand({
       boardRepository?.textsAt(task.path, [tip]),
     ]);
     const commits = splitOutput(log, '\0').map(parseCommitInfo);
-    const isBoards = ({ path }: { path: string }): number =>
-      Number(path.startsWith(boardRepository?.gitPath('') ?? ''));
     const isElsewhere = open && open.root !== context.store.location.repository?.root;
     return {
       root: git.root,
@@ -120,7 +117,7 @@ export const branchWork = defineCommand({
       fork,
       tip,
       commits,
-      files: changes.map(({ path, status }) => ({ path, status })).sort((a, b) => isBoards(a) - isBoards(b)),
+      files: changes.map(({ path, status }) => ({ path, status })),
       criteria: readBody(text).criteria,
     };
   },

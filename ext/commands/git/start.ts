@@ -8,7 +8,7 @@ import { mergeTask } from '../../model/merge/task';
 import type { Stage } from '../../model/stages';
 import type { Task } from '../../model/task';
 import { readTask } from '../../model/task-read';
-import type { MarkdownStateManager } from '../../store/markdown-state-manager';
+import type { Transaction } from '../../store/transaction';
 import type { BoardRepository } from '../../store/versions/board-repository';
 import { carriedAt, rememberCarried, savedText, withSetAside, writeBoardFile } from '../../store/versions/carried';
 import { type Context, defineCommand, optional, taskRef } from '../command';
@@ -115,20 +115,13 @@ export async function openBranch(found: TaskInGit, name: string, inWorktree: boo
 }
 
 /** Assigns the task if nobody has it, and moves it to `stage` or else to an active one. */
-export function markStarted(
-  store: MarkdownStateManager,
-  path: string,
-  user: string | undefined,
-  stage?: Stage,
-): Promise<unknown> {
-  return store.change((transaction) => {
-    const { board } = transaction;
-    const task = board.at(path) as Task;
-    const target = stage ?? (board.stageOf(task).kind === 'active' ? undefined : stageOfKind(board, 'active'));
-    if (user && task.assignees.length === 0)
-      transaction.edit(task, toTaskEdit(transaction, task, { assignee: [user.replaceAll(',', '')] }));
-    if (target) placeTasks(transaction, [task], target);
-  });
+export function markStarted(transaction: Transaction, path: string, user: string | undefined, stage?: Stage): void {
+  const { board } = transaction;
+  const task = board.at(path) as Task;
+  const target = stage ?? (board.stageOf(task).kind === 'active' ? undefined : stageOfKind(board, 'active'));
+  if (user && task.assignees.length === 0)
+    transaction.edit(task, toTaskEdit(transaction, task, { assignee: [user.replaceAll(',', '')] }));
+  if (target) placeTasks(transaction, [task], target);
 }
 
 export function requireStartable({ board, task }: TaskInGit): void {
@@ -143,7 +136,8 @@ async function startTask(context: Context, found: TaskInGit, inWorktree: boolean
   const name = checkedBranch(branch?.name ?? branchNameFor(board.settings.git.branch, task));
   const checkout = await openBranch(found, name, inWorktree);
   const there = boardRepository?.in(checkout);
-  await markStarted(there?.store ?? context.store, task.path, await git.ask('config', 'user.name'));
+  const user = await git.ask('config', 'user.name');
+  await (there?.store ?? context.store).change((transaction) => markStarted(transaction, task.path, user));
   // The commit is what lets other branches and, once pushed, other people see that the task is taken.
   if (there) await commitOrWarn(context, () => commitBoard(there, { paths: [task.path] }));
   return {

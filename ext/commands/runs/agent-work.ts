@@ -78,7 +78,7 @@ export class AgentWork {
     return [
       ...(await toolsFor(this.onBranch, workspace, names)),
       ...[...(mcp?.tools().values() ?? [])].flat(),
-      ...(names.has('writeFile') && found.task.criteriaProgress ? [tickTool(this.onBranch, found)] : []),
+      ...(names.has('writeFile') && found.task.criteriaProgress ? [tickTool(this.checkout)] : []),
       ...(stage.kind === 'review' ? [sendBackTool(onRequest)] : []),
     ];
   }

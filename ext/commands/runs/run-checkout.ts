@@ -4,14 +4,18 @@ import { checkedBranch, type FileStatus, type GitService } from '../../git/git-s
 import type { RunState } from '../../model/agents/run';
 import { isSecretPath } from '../../model/agents/secrets';
 import { addSessionLink } from '../../model/agents/session-log';
+import { Board } from '../../model/board';
 import { branchNameFor } from '../../model/branch-name';
 import { today } from '../../model/dates';
 import { BoardError } from '../../model/errors';
 import { withoutControls } from '../../model/plan/wording';
 import type { Stage } from '../../model/stages';
+import type { Task } from '../../model/task';
 import { plural } from '../../model/words';
 import { readJson, writeAtomically } from '../../store/files';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
+import { taskFromFile } from '../../store/task-index';
+import type { Transaction } from '../../store/transaction';
 import type { Context } from '../command';
 import { markStarted, openBranch, requireStartable } from '../git/start';
 import type { TaskInGit } from '../git/task-branch';
@@ -113,19 +117,37 @@ export class RunCheckout {
     if (files.length > 0) await git.commitOnly(files, withoutControls(`${found.task.id}: ${subject}`));
   }
 
-  async start(stage: Stage, agent: string): Promise<void> {
-    const { task } = this.found;
-    await markStarted(this.store, task.path, await this.git.ask('config', 'user.name'), stage);
-    await this.commit(`start ${agent}`, [task.path]);
+  /** The user's board with the task as the branch has it, which spares reading the branch's every task. */
+  private board(): Board {
+    const { board, task } = this.found;
+    const text = this.store.readFile(task.path);
+    const file = text && taskFromFile(task.path, text);
+    if (!file) throw new BoardError('not-found', `${task.path} is gone from the branch.`);
+    return new Board(board.settings, [...board.files.filter(({ path }) => path !== task.path), file]);
+  }
+
+  changeTask(work: (transaction: Transaction, task: Task) => void): Promise<unknown> {
+    const known = this.board();
+    return this.store.change((transaction) => work(transaction, known.at(this.found.task.path) as Task), { known });
+  }
+
+  /** Moves the task to the stage that `choose` gives for its present one, and commits that. */
+  async start(agent: string, choose: (current: Stage) => Stage): Promise<Stage> {
+    const user = await this.git.ask('config', 'user.name');
+    let stage: Stage | undefined;
+    await this.changeTask((transaction, task) => {
+      stage = choose(transaction.board.stageOf(task));
+      markStarted(transaction, task.path, user, stage);
+    });
+    await this.commit(`start ${agent}`, [this.found.task.path]);
+    return stage as Stage;
   }
 
   /** Links the log, moves the task, and commits those with the work. */
   async save({ agent, log }: Pick<RunState, 'agent' | 'log'>, summary: string, stage?: Stage): Promise<void> {
     const { path } = this.found.task;
     try {
-      await this.store.change((transaction) => {
-        const task = transaction.board.at(path);
-        if (!task) throw new BoardError('not-found', `${path} is gone from the branch.`);
+      await this.changeTask((transaction, task) => {
         if (log)
           transaction.rewrite(path, (text) => addSessionLink(text, path, `${today()} ${agent}: ${summary}`, log));
         if (stage) placeTasks(transaction, [task], stage);

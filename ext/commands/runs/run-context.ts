@@ -49,12 +49,12 @@ async function offers(
   budget: number,
 ): Promise<Offer[]> {
   const { board, task } = checkout.found;
-  const [all, changes, planning, instructions] = await Promise.all([
-    workspace.files(),
+  const [all, changes, planning] = await Promise.all([
+    workspace.files(checkout.found.boardRepository?.folder),
     changesSoFar(checkout),
     planningContext(store),
-    workspace.read('AGENTS.md').catch(() => ''),
   ]);
+  const instructions = all.includes('AGENTS.md') ? await workspace.read('AGENTS.md').catch(() => '') : '';
   const files = all.filter((path) => !checkout.isBoardPath(path));
   const lastResult = (id: string): string => {
     const log = sessionLogs(store.location, id).at(-1);

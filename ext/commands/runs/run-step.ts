@@ -3,6 +3,7 @@ import { Permissions } from '../../ai/permissions';
 import { toolsOf } from '../../model/agents/agent';
 import { stageAfter, stageToMend } from '../../model/agents/pipeline';
 import type { Permission } from '../../model/approval';
+import type { Board } from '../../model/board';
 import { messageOf } from '../../model/errors';
 import type { Stage } from '../../model/stages';
 import { plural } from '../../model/words';
@@ -40,11 +41,8 @@ export interface StepResult {
   sendBack?: string;
 }
 
-async function stageFor(checkout: RunCheckout, step: Step, writes: boolean): Promise<Stage> {
-  const { board, task } = checkout.found;
+function stageFor(board: Board, current: Stage, step: Step, writes: boolean): Stage {
   if (step.stage !== undefined) return board.resolveStage(step.stage);
-  const there = await checkout.store.refresh();
-  const current = there.stageOf(there.at(task.path) ?? task);
   const belongs = current.agent === step.agent || current.kind === 'active' || (current.kind === 'review' && !writes);
   return belongs ? current : (stageToMend(board.stages) ?? current);
 }
@@ -77,8 +75,9 @@ export async function runStep(
   const [checkout, stage] = await store.inGitTurn(async () => {
     signal.throwIfAborted();
     const opened = await RunCheckout.open(context, await findTaskInGit(context, path));
-    const home = await stageFor(opened, { ...step, agent: agent.id }, toolsOf(agent).has('writeFile'));
-    await opened.start(home, agent.id);
+    const home = await opened.start(agent.id, (current) =>
+      stageFor(opened.found.board, current, { ...step, agent: agent.id }, toolsOf(agent).has('writeFile')),
+    );
     return [opened, home] as const;
   });
   reporter.update({

@@ -1,17 +1,18 @@
 import * as z from 'zod/mini';
 import { defineTool, type Tool } from '../../ai/tools/tool';
-import type { Context } from '../command';
-import { edit } from '../edit';
-import type { TaskInGit } from '../git/task-branch';
+import type { RunCheckout } from './run-checkout';
 
-export const tickTool = (onBranch: Context, { task }: TaskInGit): Tool =>
+export const tickTool = (checkout: RunCheckout): Tool =>
   defineTool(
     'tickCriteria',
     "Tick the task's acceptance criteria that are now met, by their numbers from 1.",
     { numbers: z.array(z.int()) },
     ({ numbers }) => {
-      const summary = `Tick criteria ${numbers.join(', ')} of ${task.id}`;
-      const run = (): Promise<string> => edit.run({ id: task.path, check: numbers }, onBranch).then(() => 'Ticked.');
+      const summary = `Tick criteria ${numbers.join(', ')} of ${checkout.found.task.id}`;
+      const run = (): Promise<string> =>
+        checkout
+          .changeTask((transaction, task) => transaction.edit(task, { criteria: { check: numbers } }))
+          .then(() => 'Ticked.');
       return { summary, question: { kind: 'write', title: summary }, run };
     },
   );

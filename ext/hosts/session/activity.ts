@@ -9,6 +9,9 @@ import type { ActivityState, OpenQuestion } from './protocol';
 /** For runs and claims of other processes. */
 const POLL_MS = 700;
 
+/** The first token goes out at once, and those after it a frame's worth at a time. */
+const TEXT_MS = 30;
+
 export type ActivityMessage = { kind: 'activity'; state: ActivityState } | { kind: 'run'; event: RunEvent };
 
 /** What is going on around an open board: runs, claims, and the questions that wait for the user. It outlives any page. */
@@ -17,6 +20,7 @@ export class Activity {
   private readonly lifetime = new AbortController();
   private readonly listeners = new Set<(message: ActivityMessage) => void>();
   private readonly waiting = new Map<OpenQuestion, (answer: Answer) => void>();
+  private readonly heldText = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
   private asked = 0;
 
@@ -60,8 +64,24 @@ export class Activity {
     if (board) this.update({ runs: new RunStates(location).all(), claims: new Claims(location).list(board) });
   }
 
+  private sendHeldText(id: string): void {
+    const text = this.heldText.get(id);
+    this.heldText.delete(id);
+    if (text) this.send({ kind: 'run', event: { type: 'run', id, text } });
+  }
+
+  private stream(event: RunEvent & { text: string }): void {
+    const held = this.heldText.get(event.id);
+    this.heldText.set(event.id, held === undefined ? '' : held + event.text);
+    if (held !== undefined) return;
+    this.send({ kind: 'run', event });
+    setTimeout(() => this.sendHeldText(event.id), TEXT_MS);
+  }
+
   emit(event: LiveEvent): void {
     if (event.type !== 'run') return;
+    if ('text' in event) return void this.stream(event);
+    this.sendHeldText(event.id);
     const { runs } = this.state;
     if (!('state' in event)) this.send({ kind: 'run', event });
     else

@@ -33,17 +33,19 @@ export interface Host extends ChatHost {
 
 async function comparisonFor(
   work: BranchWork,
+  boardFolder: string,
   { id, path, commit }: HostRequest & { type: 'openDiff' },
 ): Promise<Comparison> {
   const { root } = work;
   if (path !== undefined)
     return { root, from: work.fork, to: work.tip, paths: [String(path)], title: `${path} (${id})` };
+  const isBoards = (file: string): number => Number(file.startsWith(`${boardFolder}/`));
   if (commit === undefined)
     return {
       root,
       from: work.fork,
       to: work.tip,
-      paths: work.files.map((file) => file.path),
+      paths: work.files.map((file) => file.path).sort((a, b) => isBoards(a) - isBoards(b)),
       title: `Changes for ${id}`,
     };
   const to = checkedRevision(String(commit));
@@ -77,7 +79,7 @@ export const HOST_REQUESTS: Handlers = {
   findPaths: async ({ text }, { store }) => [...(await store.search(String(text))).keys()],
 
   async openDiff(request, { context }, host) {
-    const comparison = await comparisonFor(await branchWork.run({ id: String(request.id) }, context), request);
+    const comparison = await comparisonFor(await branchWork.run({ id: String(request.id) }, context), context.store.location.pathInRepository, request);
     if (host.openDiff) return host.openDiff(comparison);
     const { root, from, to, paths } = comparison;
     const patch = await GitService.at(root).run([

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { literal } from '../../git/raw';
+import { Board } from '../../model/board';
 import { BoardError, messageOf } from '../../model/errors';
 import { readJson, writeAtomically } from '../files';
 import { nameFor } from '../location';
@@ -23,18 +24,21 @@ export function rememberCarried(board: BoardRepository, path: string, carried: C
 export const carriedAt = (board: BoardRepository, path: string): Carried | undefined =>
   readJson<Carried>(recordFile(board, path));
 
+/** For a change to one file's text. A new worktree has no index, and building one would take seconds on a large board. */
+const withoutTasks = ({ store }: BoardRepository): { creates: true; known: Board } => ({
+  creates: true,
+  known: new Board(store.settings.read(), []),
+});
+
 export const writeBoardFile = (board: BoardRepository, path: string, text: string | undefined): Promise<unknown> =>
-  board.store.change((transaction) => transaction.write(path, text), { creates: true });
+  board.store.change((transaction) => transaction.write(path, text), withoutTasks(board));
 
 /** The task's text as the user sees it, saved first if an editor holds it. */
 export async function savedText(board: BoardRepository, path: string): Promise<string | undefined> {
-  const { result } = await board.store.change(
-    (transaction) => {
-      transaction.saveUnsaved(path);
-      return transaction.read(path);
-    },
-    { creates: true },
-  );
+  const { result } = await board.store.change((transaction) => {
+    transaction.saveUnsaved(path);
+    return transaction.read(path);
+  }, withoutTasks(board));
   return result;
 }
 
