@@ -79,7 +79,11 @@ export const HOST_REQUESTS: Handlers = {
   findPaths: async ({ text }, { store }) => [...(await store.search(String(text))).keys()],
 
   async openDiff(request, { context }, host) {
-    const comparison = await comparisonFor(await branchWork.run({ id: String(request.id) }, context), context.store.location.pathInRepository, request);
+    const comparison = await comparisonFor(
+      await branchWork.run({ id: String(request.id) }, context),
+      context.store.location.pathInRepository,
+      request,
+    );
     if (host.openDiff) return host.openDiff(comparison);
     const { root, from, to, paths } = comparison;
     const patch = await GitService.at(root).run([
