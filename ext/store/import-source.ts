@@ -7,6 +7,7 @@ import type { Skipped, Source } from '../model/exchange/item';
 import { readMarkdownFolder } from '../model/exchange/markdown-folder';
 import { readSourceText } from '../model/exchange/recognise';
 import { LIMITS } from '../model/limits';
+import { lineNumber } from '../model/lines';
 import type { TaskFile } from '../model/task';
 import { readTask } from '../model/task-read';
 import { BoardSettings } from './board-settings';
@@ -69,7 +70,12 @@ function readFile(file: string): Source {
   const text = new TextDecoder().decode(bytes);
   const name = basename(file);
   const isOneTask = /\.md$/i.test(name) && text.length < LIMITS.fileBytes && readTask(name, text).stage !== undefined;
-  return isOneTask ? readFolder(dirname(file), name) : readSourceText(name, text);
+  try {
+    return isOneTask ? readFolder(dirname(file), name) : readSourceText(name, text);
+  } catch (error) {
+    if (!(error instanceof ReadError)) throw error;
+    throw new BoardError('unreadable', `At line ${lineNumber(text, error.offset)}: ${error.message}`);
+  }
 }
 
 /** A project's folder stands for the one source in it. */
@@ -92,9 +98,5 @@ function sourceIn(folder: string, board: BoardLocation): string {
 export function readSource(path: string, board: BoardLocation): Source {
   if (!existsSync(path)) throw new BoardError('not-found', 'There is no such file or folder.');
   const found = isFolder(path) ? sourceIn(path, board) : path;
-  try {
-    return isFolder(found) ? readFolder(found) : readFile(found);
-  } catch (error) {
-    throw error instanceof ReadError ? new BoardError('unreadable', error.message) : error;
-  }
+  return isFolder(found) ? readFolder(found) : readFile(found);
 }

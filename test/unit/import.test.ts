@@ -43,7 +43,7 @@ describe('formats', () => {
 
   test('Jira', async () => {
     const { tasks, project, format } = await fromSample('jira.csv');
-    expect(format).toBe('jira');
+    expect([format, (await project.call('check')).problems]).toEqual(['jira', []]);
     expect(tasks).toMatchObject([
       {
         stage: 'waiting-for-legal',
@@ -257,6 +257,13 @@ describe('importing again', () => {
     expect((await imported(sourceFile('b.csv', grown), {}, project)).tasks).toMatchObject([
       { title: 'Audit', dependsOn: ['TASK-3'] },
     ]);
+  });
+
+  test('columns named like the keys that record the origin do not disturb it', async () => {
+    const path = sourceFile('a.csv', 'Title,URL,From,Hash\nOne,https://example.com,Ana,abc');
+    const { project } = await imported(path);
+    expect((await imported(path, {}, project)).imported).toBe(0);
+    expect(project.read('TASK-1.md')).toContain('source From: Ana');
   });
 
   test('another sheet that also counts from 1 is all new', async () => {

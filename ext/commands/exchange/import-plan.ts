@@ -1,7 +1,7 @@
 import { addTo } from '../../model/collections';
 import { BoardError } from '../../model/errors';
-import { findImported, ORIGIN_KEY, type Origin, originOf, readOrigin } from '../../model/exchange/identity';
-import { FORMATS, type Item, nameOf, type Skipped, type Source } from '../../model/exchange/item';
+import { besideOrigin, findImported, ORIGIN_KEY, type Origin, originOf, readOrigin } from '../../model/exchange/identity';
+import { type Data, FORMATS, type Item, nameOf, type Skipped, type Source } from '../../model/exchange/item';
 import { itemEdit } from '../../model/exchange/item-edit';
 import { itemText } from '../../model/exchange/item-text';
 import { type Links, linkItems, type Target } from '../../model/exchange/links';
@@ -95,6 +95,26 @@ function fileNamer(transaction: Transaction): (id: string) => string {
   };
 }
 
+interface TaskText {
+  body: string;
+  /** The frontmatter that is no field. */
+  own: Data;
+}
+
+/** A task that keeps its id keeps its own keys too, and needs no origin. */
+function keptText(item: Item, left: Data): TaskText {
+  const { body, short } = itemText(item, left);
+  return { body, own: { ...(Object.keys(short).length > 0 && { [ORIGIN_KEY]: short }), ...item.extra } };
+}
+
+function importedText(source: Source, item: Item, left: Data): TaskText {
+  const origin = originOf(source, item);
+  // A board's ranks live on as the order of the cards. What a spreadsheet means by one is not known.
+  const rank = source.format === 'markdown' || source.format === 'agent-board' ? undefined : item.rank;
+  const { body, short } = itemText(item, besideOrigin(origin, { rank, ...item.extra, ...left }));
+  return { body, own: { [ORIGIN_KEY]: { ...origin, ...short } } };
+}
+
 export function planImport(
   transaction: Transaction,
   store: MarkdownStateManager,
@@ -132,17 +152,7 @@ export function planImport(
     for (const [field, value] of Object.entries(left))
       addTo(notes, field, `"${String(value).slice(0, 60)}" in ${nameOf(item)}`);
 
-    const origin = originOf(source, item);
-    // The source may have keys named like those of the origin.
-    const extra = Object.entries({
-      ...(!kept && item.extra),
-      ...(item.order === undefined && source.format !== 'agent-board' && { rank }),
-      ...left,
-    }).map(([key, value]) => [/^(from|id|hash)$/i.test(key) ? `source ${key}` : key, value]);
-    const { body, short } = itemText(item, Object.fromEntries(extra));
-    const own = kept
-      ? { ...(Object.keys(short).length > 0 && { [ORIGIN_KEY]: short }), ...item.extra }
-      : { [ORIGIN_KEY]: { ...origin, ...short } };
+    const { body, own } = kept ? keptText(item, left) : importedText(source, item, left);
     if (kept) Object.assign(edit.set ?? {}, { rank }, item.created === undefined && { created: null });
     return {
       title,

@@ -33,12 +33,12 @@ async function write(
 ): Promise<Created[]> {
   if (plan.drafts.size === 0) return [];
   if (plan.keepsIds) addFiles(transaction, source.files ?? {});
-  const { toList } = plan.stages;
-  if (toList.length > 0 && !transaction.changes.some(({ path }) => path === SETTINGS_FILE)) {
+  const { added } = plan.stages;
+  if (added.length > 0 && !transaction.changes.some(({ path }) => path === SETTINGS_FILE)) {
     const { stages, settings } = transaction.board;
     const blank = newSettings(settings.name ?? store.location.defaultName, stages);
     store.settings.edit(transaction, (text) =>
-      orderStages(listStages(text || blank, stages, toList), arrangeStages(stages, toList)),
+      orderStages(listStages(text || blank, stages, added), arrangeStages(stages, added)),
     );
   }
   const drafts = [...plan.drafts.values()];

@@ -5,10 +5,12 @@ import { readRecord } from '../record';
 import type { Task } from '../task';
 import { fold } from '../words';
 import { nodeAt, textOf } from '../yaml/nodes';
-import { FORMATS, type Item, type Source } from './item';
+import { type Data, FORMATS, type Item, type Source } from './item';
 
 /** The key under which a task says where it came from. */
 export const ORIGIN_KEY = 'imported';
+
+const ORIGIN_FIELDS = ['from', 'id', 'hash', 'url'];
 
 export interface Origin {
   from: string;
@@ -30,10 +32,16 @@ export function originOf({ format }: Source, { id, title, parent, extra }: Item)
   return { from: format, id, hash: hashOf(scope + title), url: typeof url === 'string' ? url : undefined };
 }
 
+/** Renames the source's own keys that would be read as part of the origin. */
+export function besideOrigin({ url }: Origin, data: Data): Data {
+  const entries = Object.entries(data).filter(([, value]) => url === undefined || value !== url);
+  return Object.fromEntries(entries.map(([key, value]) => [ORIGIN_FIELDS.includes(fold(key)) ? `source ${key}` : key, value]));
+}
+
 export function readOrigin(text: string): Origin | undefined {
   if (!text.includes(`${ORIGIN_KEY}:`)) return undefined;
   const node = nodeAt(readRecord(text).frontmatter?.root, ORIGIN_KEY);
-  const [from, id, hash, url] = ['from', 'id', 'hash', 'url'].map((key) => textOf(nodeAt(node, key)));
+  const [from, id, hash, url] = ORIGIN_FIELDS.map((key) => textOf(nodeAt(node, key)));
   return from && hash ? { from, id, hash, url } : undefined;
 }
 

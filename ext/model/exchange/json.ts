@@ -1,6 +1,6 @@
-import { type ParseError, parse } from 'jsonc-parser';
-import { BoardError, messageOf } from '../errors';
-import { lineNumber, splitLines } from '../lines';
+import { BoardError } from '../errors';
+import { parseTypedJson } from '../json';
+import { splitLines } from '../lines';
 import { isBead, readBeads } from './beads';
 import { isGithubIssue, readGithub } from './github';
 import { isData, locate, type Skipped, type Source } from './item';
@@ -34,26 +34,13 @@ function readLines(lines: string[]): Source {
   return readRecords(values, skipped, 'line');
 }
 
-/** Files that people edit by hand come with comments and trailing commas. */
-function parseAsTyped(text: string): unknown {
-  const errors: ParseError[] = [];
-  let value: unknown;
-  try {
-    value = parse(text, errors, { allowTrailingComma: true });
-  } catch (error) {
-    throw new BoardError('invalid', `The JSON cannot be read: ${messageOf(error)}.`);
-  }
-  if (errors[0]) throw new BoardError('invalid', `The JSON is broken at line ${lineNumber(text, errors[0].offset)}.`);
-  return value;
-}
-
 /** One JSON document, or JSON Lines. */
 export function readJsonSource(text: string): Source {
   let value = tryParse(text);
   if (value === undefined) {
     const lines = splitLines(text);
     if (isData(tryParse(lines.find((line) => /^\s*[[{]/.test(line)) ?? ''))) return readLines(lines);
-    value = parseAsTyped(text);
+    value = parseTypedJson(text);
   }
   if (Array.isArray(value)) return readRecords(value, []);
   if (!isData(value)) throw new BoardError('invalid', 'The JSON holds no tasks.');

@@ -6,8 +6,6 @@ import type { Item, Source } from './item';
 /** Finds each item's stage on the board, and makes those that the board lacks. */
 export class StageMap {
   readonly added: Stage[] = [];
-  /** The new stages that `board.yaml` must list, because a task's `stage` would not say all about them. */
-  readonly toList: Stage[] = [];
   private readonly known = new Map<string, Stage>();
 
   constructor(
@@ -24,7 +22,7 @@ export class StageMap {
   private find(written: string, kind: Item['stageKind']): Stage {
     const { stages } = this.board;
     const isOwn = this.source.format === 'agent-board';
-    const usual = { ...stageNamed(isOwn ? written : stageIdFor(written), written), spelling: written };
+    const usual = stageNamed(isOwn ? written : stageIdFor(written), written);
     const declared = this.source.stages?.find(({ id }) => id === written);
     // A board that calls its last stage "Shipped" wants no "Done" beside it.
     const standIn =
@@ -32,11 +30,8 @@ export class StageMap {
     const present = findStage([...stages, ...this.added], written) ?? standIn;
     if (present) return present;
     const stage = declared
-      ? { ...declared, limit: isOwn ? declared.limit : null }
+      ? { ...declared, spelling: undefined, limit: isOwn ? declared.limit : null }
       : { ...usual, kind: (!isOwn && kindOf(written)?.meaning) || (kind ?? usual.kind) };
-    const implied = stageNamed(stageIdFor(stage.spelling ?? stage.id), stage.spelling ?? stage.id);
-    if (stage.limit !== null || (['id', 'name', 'kind'] as const).some((key) => stage[key] !== implied[key]))
-      this.toList.push(Object.assign(stage, { spelling: undefined }));
     this.added.push(stage);
     return stage;
   }
