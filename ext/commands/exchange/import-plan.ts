@@ -1,6 +1,13 @@
 import { addTo } from '../../model/collections';
 import { BoardError } from '../../model/errors';
-import { besideOrigin, findImported, ORIGIN_KEY, type Origin, originOf, readOrigin } from '../../model/exchange/identity';
+import {
+  besideOrigin,
+  findImported,
+  ORIGIN_KEY,
+  type Origin,
+  originOf,
+  readOrigin,
+} from '../../model/exchange/identity';
 import { type Data, FORMATS, type Item, nameOf, type Skipped, type Source } from '../../model/exchange/item';
 import { itemEdit } from '../../model/exchange/item-edit';
 import { itemText } from '../../model/exchange/item-text';

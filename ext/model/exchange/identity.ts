@@ -35,7 +35,9 @@ export function originOf({ format }: Source, { id, title, parent, extra }: Item)
 /** Renames the source's own keys that would be read as part of the origin. */
 export function besideOrigin({ url }: Origin, data: Data): Data {
   const entries = Object.entries(data).filter(([, value]) => url === undefined || value !== url);
-  return Object.fromEntries(entries.map(([key, value]) => [ORIGIN_FIELDS.includes(fold(key)) ? `source ${key}` : key, value]));
+  return Object.fromEntries(
+    entries.map(([key, value]) => [ORIGIN_FIELDS.includes(fold(key)) ? `source ${key}` : key, value]),
+  );
 }
 
 export function readOrigin(text: string): Origin | undefined {

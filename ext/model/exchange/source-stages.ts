@@ -5,7 +5,8 @@ import type { Item, Source } from './item';
 
 /** Finds each item's stage on the board, and makes those that the board lacks. */
 export class StageMap {
-  readonly added: Stage[] = [];
+  private readonly made: Stage[] = [];
+  private readonly shown = new Set<Stage>();
   private readonly known = new Map<string, Stage>();
 
   constructor(
@@ -13,10 +14,17 @@ export class StageMap {
     private readonly source: Source,
   ) {}
 
-  stageOf({ stage: written, stageKind }: Pick<Item, 'stage' | 'stageKind'>): Stage {
+  /** The stages for `board.yaml` to list. One that only the archive uses needs no column, unless its name misleads. */
+  get added(): Stage[] {
+    return this.made.filter((stage) => this.shown.has(stage) || stage.kind !== stageNamed(stage.id).kind);
+  }
+
+  stageOf({ stage: written, stageKind, archived }: Item): Stage {
     if (written === undefined) return this.board.settings.stages[0] as Stage;
-    if (!this.known.has(written)) this.known.set(written, this.find(written, stageKind));
-    return this.known.get(written) as Stage;
+    const stage = this.known.get(written) ?? this.find(written, stageKind);
+    this.known.set(written, stage);
+    if (!archived) this.shown.add(stage);
+    return stage;
   }
 
   private find(written: string, kind: Item['stageKind']): Stage {
@@ -27,12 +35,12 @@ export class StageMap {
     // A board that calls its last stage "Shipped" wants no "Done" beside it.
     const standIn =
       !isOwn && DEFAULT_STAGE_IDS.includes(usual.id) ? stages.find((stage) => stage.kind === usual.kind) : undefined;
-    const present = findStage([...stages, ...this.added], written) ?? standIn;
+    const present = findStage([...stages, ...this.made], written) ?? standIn;
     if (present) return present;
     const stage = declared
       ? { ...declared, spelling: undefined, limit: isOwn ? declared.limit : null }
       : { ...usual, kind: (!isOwn && kindOf(written)?.meaning) || (kind ?? usual.kind) };
-    this.added.push(stage);
+    this.made.push(stage);
     return stage;
   }
 }
