@@ -35,26 +35,29 @@ export function commandHelp(name: string, signature: Signature): string {
   return `${signature.summary}.\n\nUsage: agent-board ${usageOf(name, signature)} [options]\n\n${twoColumns(rows)}\n\nExamples:\n${examples}`;
 }
 
-async function commandList(isWanted: (name: string) => boolean): Promise<string> {
-  const wanted = [...(await allSubcommands())].filter(([name]) => isWanted(name));
-  return twoColumns(
-    wanted.map(([name, signature]) => [usageOf(name, signature), signature.summary.split('. ')[0] as string]),
-  );
-}
+const rowOf = (name: string, signature: Signature): [string, string] => [usageOf(name, signature), signature.summary.split('. ')[0] as string];
 
-/** For a word that starts several commands, such as `sprint`. */
+/** The commands that start with a word, such as `sprint`, without that word. */
+const groupOf = (word: string): string[] =>
+  Object.keys(COMMAND_WORDS).flatMap((words) => (words.startsWith(`${word} `) ? words.slice(word.length + 1) : []));
+
 export async function groupHelp(word: string): Promise<string | undefined> {
-  if (!Object.keys(COMMAND_WORDS).some((words) => words.startsWith(`${word} `))) return undefined;
-  const list = await commandList((name) => name.split(' ')[0] === word);
-  return `${list}\n\n"agent-board ${word} COMMAND --help" gives a command's options.`;
+  if (groupOf(word).length === 0) return undefined;
+  const rows = [...(await allSubcommands())].flatMap(([name, signature]) => (name.split(' ')[0] === word ? [rowOf(name, signature)] : []));
+  return `${twoColumns(rows)}\n\n"agent-board ${word} COMMAND --help" gives a command's options.`;
 }
 
 export async function generalHelp(): Promise<string> {
+  const rows = new Map<string, [string, string]>();
+  for (const [name, signature] of await allSubcommands()) {
+    const word = name.split(' ')[0] as string;
+    rows.set(word, groupOf(word).length > 0 ? [`${word} …`, groupOf(word).join(', ')] : rowOf(name, signature));
+  }
   return `A kanban board that is a folder of Markdown files.
 
 Usage: agent-board COMMAND [--dir PATH] [--json]
 
-${await commandList(() => true)}
+${twoColumns([...rows.values()])}
 
 Examples:
   agent-board init

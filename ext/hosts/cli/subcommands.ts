@@ -40,7 +40,9 @@ export async function findSubcommand(name: string): Promise<Signature | undefine
 
 export async function allSubcommands(): Promise<Map<string, Signature>> {
   const all = new Map<string, Signature>();
-  for (const name of [...COMMAND_NAMES, ...Object.keys(COMMAND_WORDS), ...Object.keys(OWN)]) {
+  const words = Object.keys(COMMAND_WORDS);
+  const names = COMMAND_NAMES.flatMap((name) => [name, ...words.filter((typed) => COMMAND_WORDS[typed] === name)]);
+  for (const name of [...names, ...Object.keys(OWN)]) {
     const signature = await findSubcommand(name);
     if (signature) all.set(name, signature);
   }
