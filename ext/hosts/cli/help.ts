@@ -35,7 +35,10 @@ export function commandHelp(name: string, signature: Signature): string {
   return `${signature.summary}.\n\nUsage: agent-board ${usageOf(name, signature)} [options]\n\n${twoColumns(rows)}\n\nExamples:\n${examples}`;
 }
 
-const rowOf = (name: string, signature: Signature): [string, string] => [usageOf(name, signature), signature.summary.split('. ')[0] as string];
+const rowOf = (name: string, signature: Signature): [string, string] => [
+  usageOf(name, signature),
+  signature.summary.split('. ')[0] as string,
+];
 
 /** The commands that start with a word, such as `sprint`, without that word. */
 const groupOf = (word: string): string[] =>
@@ -43,7 +46,9 @@ const groupOf = (word: string): string[] =>
 
 export async function groupHelp(word: string): Promise<string | undefined> {
   if (groupOf(word).length === 0) return undefined;
-  const rows = [...(await allSubcommands())].flatMap(([name, signature]) => (name.split(' ')[0] === word ? [rowOf(name, signature)] : []));
+  const rows = [...(await allSubcommands())].flatMap(([name, signature]) =>
+    name.split(' ')[0] === word ? [rowOf(name, signature)] : [],
+  );
   return `${twoColumns(rows)}\n\n"agent-board ${word} COMMAND --help" gives a command's options.`;
 }
 
