@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { COMMAND_NAMES, loadCommand } from '../../ext/commands/table';
 import { parametersOf, parseInvocation } from '../../ext/hosts/cli/arguments';
 import { parameterRows, usageOf } from '../../ext/hosts/cli/help';
-import { allSubcommands } from '../../ext/hosts/cli/subcommands';
+import { allSubcommands, commandNameOf } from '../../ext/hosts/cli/subcommands';
+import { uniqueBy } from '../../ext/model/collections';
 
 const table = (heads: string[], rows: string[][]) =>
   rows.length === 0
@@ -10,15 +11,17 @@ const table = (heads: string[], rows: string[][]) =>
     : [[heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')];
 
 test('the command line reference is current', async () => {
-  const sections = [...(await allSubcommands())].flatMap(([name, signature]) => [
-    `## ${usageOf(name, signature)}`,
-    `${signature.summary}.`,
-    ...table(
-      ['Argument', 'Meaning'],
-      parameterRows(signature).map(([typed, meaning]) => [`\`${typed}\``, meaning]),
-    ),
-    `\`\`\`sh\n${signature.cli.examples.map((example) => `agent-board ${example}`).join('\n')}\n\`\`\``,
-  ]);
+  const sections = uniqueBy([...(await allSubcommands())], ([name]) => commandNameOf(name) ?? name).flatMap(
+    ([name, signature]) => [
+      `## ${usageOf(name, signature)}`,
+      `${signature.summary}.`,
+      ...table(
+        ['Argument', 'Meaning'],
+        parameterRows(signature).map(([typed, meaning]) => [`\`${typed}\``, meaning]),
+      ),
+      `\`\`\`sh\n${signature.cli.examples.map((example) => `agent-board ${example}`).join('\n')}\n\`\`\``,
+    ],
+  );
   const intro = [
     '# Command line',
     '<!-- Generated from the command table by `npm test -- -u`. -->',
@@ -51,10 +54,13 @@ test('the message reference is current', async () => {
 test('every example in the help is valid usage', async () => {
   for (const [name, signature] of await allSubcommands()) {
     for (const example of signature.cli.examples) {
-      const [first, ...args] = example
-        .match(/'[^']*'|"[^"]*"|\S+/g)
-        .map((word) => word.replace(/^(['"])(.*)\1$/, '$2'));
-      expect([first, parseInvocation(name, signature, args).help]).toEqual([name, undefined]);
+      const words = example.match(/'[^']*'|"[^"]*"|\S+/g).map((word) => word.replace(/^(['"])(.*)\1$/, '$2'));
+      // A command may have several names, and its examples use any of them.
+      const typed = words.splice(0, commandNameOf(words.slice(0, 2).join(' ')) ? 2 : 1).join(' ');
+      expect([commandNameOf(typed) ?? typed, parseInvocation(name, signature, words).help]).toEqual([
+        commandNameOf(name) ?? name,
+        undefined,
+      ]);
     }
   }
 });
