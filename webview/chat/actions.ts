@@ -151,7 +151,7 @@ function attachedTo({ pieces = [], content }: Question): Source[] {
   const mentioned = findMentions(content).map(({ name }) => name.toLowerCase());
   const isMentioned = ({ kind, name }: Source): boolean =>
     kind !== 'selection' && mentioned.some((typed) => `/${name.toLowerCase()}`.endsWith(`/${typed}`));
-  return pieces.flatMap(({ source }) => (source && !isMentioned(source) ? source : []));
+  return pieces.flatMap(({ kind, source }) => (source && kind !== 'snippet' && !isMentioned(source) ? source : []));
 }
 
 const draftOf = (question: Question): Draft => ({

@@ -61,7 +61,7 @@ export class ChatScreen extends ChatElement {
         ${
           panel
             ? html`${iconButton('arrow-left', 'Back to the chat', () => setChat({ panel: undefined }))}<h2>${PANELS[panel][1]}</h2>`
-            : html`<div class="modes" role="group" aria-label="Mode">${MODES.map((one) => html`<button type="button" aria-pressed=${one === mode} @click=${() => switchMode(one)}>${titleCase(one)}</button>`)}</div><h2 title=${title}>${title || 'New thread'}</h2>`
+            : html`<div class="modes" role="group" aria-label="Mode">${MODES.map((one) => html`<button type="button" aria-pressed=${one === mode} @click=${() => switchMode(one)}>${titleCase(one)}</button>`)}</div><h2 title=${title}>${title || 'Chat'}</h2>`
         }
         ${iconButton('add', 'New thread', () => newThread())}${(Object.keys(PANELS) as Panel[]).map(panelButton)}
       </header>

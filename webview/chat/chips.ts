@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { Preview, ShownRequest } from '../../ext/commands/chat/preview';
+import type { ShownRequest } from '../../ext/commands/chat/preview';
 import { estimateTokens } from '../../ext/model/agents/conversation';
 import { type Chip, isRecurring, type Piece, sourceId } from '../../ext/model/chat/pieces';
 import { askHost, call, surface } from '../host';
@@ -103,19 +103,17 @@ export function remove(id: string): void {
     changeSettings({ pinned: pinned.filter((source) => sourceId(source) !== id) });
   if (isRecurring(id)) changeSettings({ removed: [...removed, id] });
   else setDraft({ attach, removed: [...chat.draft.removed, id] });
-  if (chat.preview)
-    setChat({ preview: { ...chat.preview, context: chat.preview.context.filter((chip) => chip.id !== id) } });
 }
 
-function restore({ id, kind }: Preview['removed'][number]): void {
+function restore({ id, kind }: ShownRequest['removed'][number]): void {
   const without = (ids: string[]): string[] => ids.filter((other) => other !== id && other !== kind);
   changeSettings({ removed: without(chat.thread.settings.removed) });
   setDraft({ removed: without(chat.draft.removed) });
 }
 
-function togglePin({ id, source, isPinned }: Chip): void {
-  const others = chat.thread.settings.pinned.filter((pinned) => sourceId(pinned) !== id);
+function togglePin({ source, isPinned }: Chip): void {
   if (!source) return;
+  const others = chat.thread.settings.pinned.filter((pinned) => sourceId(pinned) !== sourceId(source));
   changeSettings({ pinned: isPinned ? others : [...others, source] });
   if (isPinned && source.kind !== 'memory') setDraft({ attach: [...chat.draft.attach, source] });
 }
@@ -125,11 +123,11 @@ const chipView = (chip: Chip): TemplateResult =>
     ${chip.source ? iconButton(chip.isPinned ? 'pinned' : 'pin', `Pin ${chip.label}`, () => togglePin(chip), { pressed: chip.isPinned === true }) : nothing}
     ${iconButton('close', `Remove ${chip.label}`, () => remove(chip.id))}</li>`;
 
-const removedView = (chip: Preview['removed'][number]): TemplateResult =>
+const removedView = (chip: ShownRequest['removed'][number]): TemplateResult =>
   html`<li class="context-chip out"><button type="button" class="face" title="Left out. Click to put it back" aria-label="Put back ${chip.label}" @click=${() => restore(chip)}>${icon('add')}<span>${shortLabel(chip)}</span></button></li>`;
 
 export const contextChips = (): TemplateResult =>
-  html`<ul class="chips" aria-label="Context" aria-busy=${chat.isPreviewing}>${chat.preview?.context.map(chipView)}${chat.preview?.removed.map(removedView)}</ul>`;
+  html`<ul class="chips" aria-label="Context" aria-busy=${chat.isPreviewing}>${chat.preview?.request.context.map(chipView)}${chat.preview?.request.removed.map(removedView)}</ul>`;
 
 function requestView({ messages, tools, notes, backend, model, tokens }: ShownRequest): TemplateResult {
   const part = (heading: string, text: string): TemplateResult => html`<h3>${heading}</h3><pre>${text}</pre>`;
@@ -149,7 +147,8 @@ async function showRequest(): Promise<void> {
 }
 
 export function usageBar(): TemplateResult {
-  const { tokens = 0, window = 1, needsSummary, backendProblem, context = [] } = chat.preview ?? {};
+  const { request, needsSummary, backendProblem } = chat.preview ?? {};
+  const { tokens = 0, window = 1, context = [] } = request ?? {};
   const label = `About ${tokens} of ${window} tokens${needsSummary ? '. Older turns will be summarised' : ''}`;
   const canSummarise = !isBusy() && context.some(({ kind }) => kind === 'history');
   return html`<div class="usage ${needsSummary ? 'full' : ''}">

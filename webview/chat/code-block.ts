@@ -18,7 +18,7 @@ import { chat } from './state';
 type Applied = Awaited<ReturnType<typeof applyCode>>;
 
 const PLACES: (Choice & [Place, string])[] = [
-  ['match', 'The part that it replaces'],
+  ['match', 'The matching part'],
   ['file', 'The whole file'],
   ['end', 'The end of the file'],
 ];

@@ -15,7 +15,7 @@ import { type Choice, icon, iconButton, isEnter, linkButton, notice, select, val
 import { Loaded } from '../ui/loaded';
 import { changeSettings, inputFor, send, stop } from './actions';
 import { contextChips, KIND_ICONS, remove, usageBar } from './chips';
-import { ChatElement, chat, EMPTY_DRAFT, isBusy, setChat, setDraft } from './state';
+import { ChatElement, chat, type Draft, EMPTY_DRAFT, isBusy, setChat, setDraft } from './state';
 
 const PAUSE_MS = 150;
 const UNSETTLED_MS = 700;
@@ -30,6 +30,11 @@ export class Composer extends ChatElement {
   private previewed: unknown[] = [];
   private timer: number | undefined;
   private asked = { preview: 0, completion: 0 };
+
+  /** So that the list of files is ready before the first `#`. */
+  protected override firstUpdated(): void {
+    askHost({ type: 'completeMention', sigil: '#', query: '' }).catch(() => {});
+  }
 
   private preview(delay = PAUSE_MS): void {
     const turn = ++this.asked.preview;
@@ -57,7 +62,8 @@ export class Composer extends ChatElement {
       view.recordsVersion,
       thread.settings.mode === 'agile' && cards.all,
     ];
-    if (inputs.some((input, at) => input !== this.previewed[at])) this.preview(chat.preview ? PAUSE_MS : 0);
+    const isTyping = draft.text !== (this.previewed[0] as Draft | undefined)?.text && chat.preview !== undefined;
+    if (inputs.some((input, at) => input !== this.previewed[at])) this.preview(isTyping ? PAUSE_MS : 0);
     this.previewed = inputs;
     this.agents.follow(view.recordsVersion, () => call('agents', {}));
   }
@@ -155,6 +161,7 @@ export class Composer extends ChatElement {
               )
             : nothing
       }
+      ${preview?.idleServers.length ? notice('plug', `Not running: ${preview.idleServers.join(', ')}.`, linkButton('See MCP servers', () => setChat({ panel: 'tools' }))) : nothing}
       ${preview?.coaching ? notice('mortar-board', preview.coaching) : nothing}
     </div>`;
   }
@@ -167,7 +174,7 @@ export class Composer extends ChatElement {
       ${this.notices()}${contextChips()}
       <div class="typing">
         ${this.completionList()}
-        <textarea rows="2" aria-label="Message" placeholder="Ask anything. # attaches, @ asks an agent" aria-autocomplete="list" aria-controls=${isOpen ? 'completions' : nothing} aria-activedescendant=${isOpen ? `completion-${this.chosen}` : nothing}
+        <textarea rows="2" aria-label="Message" placeholder="Message, #file or @agent" aria-autocomplete="list" aria-controls=${isOpen ? 'completions' : nothing} aria-activedescendant=${isOpen ? `completion-${this.chosen}` : nothing}
           .value=${live(chat.draft.text)} @input=${this.onInput} @keydown=${this.onKey} @focus=${() => this.preview()} @blur=${this.closeCompletions} @click=${this.closeCompletions}></textarea>
       </div>
       <div class="pickers">

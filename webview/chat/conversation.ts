@@ -2,11 +2,13 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { ToolCall, ToolOutcome } from '../../ext/model/agents/conversation';
+import type { ToolCall } from '../../ext/model/agents/conversation';
 import { splitBlocks } from '../../ext/model/chat/blocks';
 import type { Entry, Versions } from '../../ext/model/chat/thread';
 import '../agents/approvals';
+import { outcomeRow } from '../agents/run-transcript';
 import { openProposal, propose } from '../planning/proposal-state';
+import { view } from '../state/view';
 import { icon, iconButton, linkButton, notice } from '../ui/controls';
 import { renderMarkdown } from '../ui/markdown';
 import { button } from '../ui/toolkit';
@@ -19,12 +21,6 @@ type Of<Role> = Entry & { role: Role };
 
 /** Colouring more than this again for each word would drop frames. */
 const MOST_COLOURED_LIVE = 3000;
-const OUTCOME_ICONS: Record<ToolOutcome, string> = {
-  done: 'check',
-  failed: 'error',
-  rejected: 'circle-slash',
-  refused: 'shield',
-};
 
 const INTRODUCTIONS = {
   vibe: ['Talk first, then build', 'Think an idea through, and turn any answer into tasks.'],
@@ -83,17 +79,14 @@ function toolCall({ summary, outcome, content, callId, id }: Of<'tool'>): Templa
   const calls = chat.thread.entries.flatMap((entry): ToolCall[] =>
     entry.role === 'assistant' && entry.id < id ? (entry.calls ?? []) : [],
   );
-  return html`<details class="step ${outcome}">
-    <summary>${icon(OUTCOME_ICONS[outcome])}<span>${summary}</span>${outcome === 'done' ? nothing : html`<em>${outcome}</em>`}</summary>
-    <pre tabindex="0">${calls.findLast((call) => call.id === callId)?.arguments}</pre><pre tabindex="0">${content}</pre>
-  </details>`;
+  return outcomeRow(outcome, summary, `${calls.findLast((call) => call.id === callId)?.arguments ?? ''}\n\n${content}`.trim());
 }
 
 function entryView(entry: Entry, isLive: boolean): unknown {
   if (entry.role === 'assistant') return reply(entry, isLive);
   if (entry.role === 'tool') return toolCall(entry);
   if (entry.role === 'summary')
-    return html`<details class="step condensed" open><summary>${icon('fold')}<span>Summary, sent in place of older turns</span></summary>${markdown(entry)}</details>`;
+    return html`<details class="step condensed" open><summary>${icon('fold')}<span>Summary of the older turns</span></summary>${markdown(entry)}</details>`;
   if (entry.role === 'user' && !entry.isAutomatic) return question(entry);
   return notice(entry.role === 'note' && entry.isError ? 'error' : 'info', entry.content);
 }
@@ -102,6 +95,7 @@ function entryView(entry: Entry, isLive: boolean): unknown {
 function ending(): unknown {
   const { id, entries, later } = chat.thread;
   const last = entries.findLast(({ role }) => role !== 'note' && role !== 'summary');
+  if (view.activity.questions.some(({ owner }) => owner === id)) return nothing;
   if (isBusy())
     return html`<p class="working muted" role="status">${icon('loading codicon-modifier-spin')}${running.get(id)?.progress ?? 'Working'}</p>`;
   const isAnswered = last?.role === 'assistant' && !last.isPartial && !last.calls;

@@ -13,7 +13,7 @@ export const attachThread = defineCommand({
     'Save a chat thread as a session log of a task: shortened, redacted, and without attached text or tool output',
   effect: 'write',
   input: { id: threadRef(), task: taskRef() },
-  cli: { positional: ['id', 'task'], examples: [] },
+  cli: { positional: ['id', 'task'], examples: ['thread attach last TASK-1'] },
   async run({ id, task: ref }, context): Promise<{ task: string; taskPath: string; log: string }> {
     const { location } = context.store;
     const { thread } = ThreadFile.require(location, id);

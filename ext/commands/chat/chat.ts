@@ -13,7 +13,7 @@ import { chooseModel, type Wanted } from '../agents/choose-model';
 import { type Context, defineCommand, optional } from '../command';
 import { answer, type Outcome } from './answer';
 import { compact } from './compact';
-import { CHAT_FIELDS, type ChatInput, checkedMode } from './input';
+import { CHAT_FIELDS, type ChatInput, checkedMode, checkRemovable } from './input';
 import type { Obstacle } from './materials';
 import { prepareChat } from './prepare';
 import { coachingOf, previewChat, type ShownRequest, showRequest } from './preview';
@@ -98,6 +98,13 @@ async function send(context: Context, file: ThreadFile, input: ChatInput, allowe
   return { ...showRequest(prepared, request), thread: file.id, ...outcome };
 }
 
+async function rehearse(context: Context, file: ThreadFile, input: ChatInput): Promise<ChatResult> {
+  const { request, obstacles, backendProblem, coaching } = await previewChat(context, file.thread, input, true);
+  if (obstacles.length > 0) refuse(obstacles);
+  const assumed = backendProblem && `A window of ${request.window} tokens is assumed. ${backendProblem}`;
+  return { ...request, notes: [coaching && `Coach: ${coaching}`, ...request.notes, assumed].filter((note) => note !== undefined) };
+}
+
 export const chat = defineCommand({
   summary: 'Send a message to a model, with context that you can see and remove',
   effect: 'execute',
@@ -110,14 +117,15 @@ export const chat = defineCommand({
   cli: {
     positional: ['message'],
     examples: [
-      'chat "Where do we stand?" --mode agile --dry-run',
-      'chat "@reviewer Is #TASK-1 clear enough?" --dry-run',
+      'chat "Explain #src/login.ts:10-40" --dry-run', 'chat "Where do we stand?" --mode agile --backend lm-studio',
+      'chat "@reviewer Is #TASK-1 clear enough?" --thread last --remove stack',
     ],
   },
   hasFailed: ({ state }: ChatResult) => state === 'failed' || state === 'stopped',
   async run({ allow, dryRun, ...input }, context): Promise<ChatResult> {
     const allowed = parsePermissions(allow);
     if (!input.message.trim() && !dryRun) throw new BoardError('usage', 'The message is empty.');
+    input.remove?.forEach(checkRemovable);
     if (!context.store.exists) await context.store.read();
     const [file, servers] = [fileFor(context, input), McpServers.of(context.store)];
     return servers.during(async () => {
@@ -127,20 +135,7 @@ export const chat = defineCommand({
           return send(own, file, input, allowed);
         });
       await servers.started(context.signal);
-      const {
-        obstacles,
-        backendProblem,
-        coaching,
-        needsSummary: _,
-        isUnsettled: __,
-        ...shown
-      } = await previewChat(context, file.thread, input, true);
-      if (obstacles.length > 0) refuse(obstacles);
-      const assumed = backendProblem && `A window of ${shown.window} tokens is assumed. ${backendProblem}`;
-      return {
-        ...shown,
-        notes: [coaching && `Coach: ${coaching}`, ...shown.notes, assumed].filter((note) => note !== undefined),
-      };
+      return rehearse(context, file, input);
     });
   },
 });
@@ -150,7 +145,7 @@ export const compactThread = defineCommand({
   effect: 'execute',
   isLong: true,
   input: { id: threadRef() },
-  cli: { positional: ['id'], examples: [] },
+  cli: { positional: ['id'], examples: ['thread compact last'] },
   run({ id }, context): Promise<{ summary: string }> {
     const file = ThreadFile.require(context.store.location, id);
     return inThread(context, file, async (own) => {

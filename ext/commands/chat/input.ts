@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Mention } from '../../model/chat/mentions';
 import { findMentions } from '../../model/chat/mentions';
-import type { Source } from '../../model/chat/pieces';
+import { isRecurring, type Source } from '../../model/chat/pieces';
 import { MODES, type Mode } from '../../model/chat/thread';
 import { BoardError } from '../../model/errors';
 import { MODEL_FIELDS } from '../agents/choose-model';
@@ -54,3 +54,13 @@ export const asMention = (given: string | Source): Mention | Source =>
         looksLikePath: true,
       }
     : given;
+
+
+const REMOVABLE = /^(file|folder|task|selection|related|mention|coach|coaching|snippet|diagnostics|terminal)(:|$)/;
+
+/** A slip here would send what the user meant to hold back. */
+export function checkRemovable(id: string): void {
+  if (!isRecurring(id) && !REMOVABLE.test(id))
+    throw new BoardError('usage', `"${id}" is not the id or the kind of a piece of context. --dry-run lists them.`);
+}
+

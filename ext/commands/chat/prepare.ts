@@ -4,8 +4,9 @@ import { buildRequest, type ChatRequest, type Materials } from '../../ai/context
 import type { Agent } from '../../model/agents/agent';
 import { messagesOf, sinceSummary } from '../../model/chat/history';
 import { findMentions, type Mention } from '../../model/chat/mentions';
-import { isRecurring, type Piece } from '../../model/chat/pieces';
+import { isRecurring, type Piece, sourceId } from '../../model/chat/pieces';
 import type { Thread, ThreadSettings } from '../../model/chat/thread';
+import type { CoachPiece } from '../../model/coach/types';
 import { BoardError } from '../../model/errors';
 import { findAgent, readAgents, requireAgent } from '../../store/agents';
 import type { Wanted } from '../agents/choose-model';
@@ -71,6 +72,12 @@ async function coach(
   });
 }
 
+/** Retrieved code can be pinned, as those lines of its file. */
+function coachPiece({ id, kind, label, text, path, lines }: CoachPiece): Piece {
+  const source = kind === 'snippet' && path ? ({ kind: 'file', name: path, lines } as const) : undefined;
+  return { id: `coach:${id}`, kind, label, text, path, source };
+}
+
 /** Gathers everything for one message. The chips, "Show request", a dry run and the real request all come from here. */
 export async function prepareChat(
   context: Context,
@@ -107,7 +114,7 @@ export async function prepareChat(
     isExact,
   );
   const obstacles = [...pinned.obstacles, ...named.obstacles].filter(({ id }) => !id || !remove.includes(id));
-  const isUnpinned = ({ id }: Piece): boolean => !pinned.pieces.some((piece) => piece.id === id);
+  const isUnpinned = ({ id }: { id: string }): boolean => !pinned.pieces.some((piece) => piece.id === id);
   const given = [...pinned.pieces, ...named.pieces].filter(
     ({ id, kind }) => !remove.includes(id) && !remove.includes(kind),
   );
@@ -122,13 +129,7 @@ export async function prepareChat(
   if (choice && route && !remove.includes('route'))
     choice = { ...choice, model: await choice.backend.model(route.model) };
   const coaching: Piece[] = [
-    ...(coached?.pieces ?? []).map(({ id, kind, label, text, path }) => ({
-      id: `coach:${id}`,
-      kind,
-      label,
-      text,
-      path,
-    })),
+    ...(coached?.pieces ?? []).map(coachPiece).filter(({ id, source }) => isUnpinned({ id: source ? sourceId(source) : id })),
     ...(route ? [{ id: 'route', kind: 'route', label: route.reason, text: '' }] : []),
   ];
 

@@ -26,7 +26,8 @@ export interface ShownRequest {
   notes: string[];
 }
 
-export interface Preview extends ShownRequest {
+export interface Preview {
+  request: ShownRequest;
   obstacles: Obstacle[];
   /** Why no backend can be used. */
   backendProblem?: string;
@@ -35,6 +36,8 @@ export interface Preview extends ShownRequest {
   needsSummary: boolean;
   /** An MCP server is starting, so this will change. */
   isUnsettled: boolean;
+  /** MCP servers that failed or wait for approval. */
+  idleServers: string[];
 }
 
 const shownMessage = (message: Message): ShownRequest['messages'][number] =>
@@ -112,12 +115,12 @@ export async function previewChat(
   const shown = showRequest(prepared, request);
   const servers = McpServers.of(context.store);
   return {
-    ...shown,
-    notes: [...shown.notes, ...servers.problems()],
+    request: { ...shown, notes: [...shown.notes, ...servers.problems()] },
     obstacles: [...prepared.obstacles, ...(request.problem ? [{ message: request.problem }] : [])],
     backendProblem,
     coaching: coachingOf(prepared),
     needsSummary: request.needsSummary,
+    idleServers: servers.status().flatMap(({ name, state }) => (state === 'failed' || state === 'unapproved' ? name : [])),
     isUnsettled: servers.status().some(({ state }) => state === 'starting'),
   };
 }

@@ -83,7 +83,7 @@ export const getThread = defineCommand({
   summary: 'Show a chat thread',
   effect: 'read',
   input: { id: threadRef(), limit: optional(z.int().check(z.minimum(1)), 'Only the last so many entries') },
-  cli: { positional: ['id'], examples: [] },
+  cli: { positional: ['id'], examples: ['thread show last'] },
   async run({ id, limit }, { store }): Promise<ThreadView> {
     const file = ThreadFile.require(store.location, id);
     // Before the file is read, so that an answer that ends meanwhile is not taken for one that was cut off.
@@ -110,7 +110,7 @@ export const editThread = defineCommand({
     ...THREAD_FIELDS,
     pin: optional(z.array(sourceSchema), 'What is sent with every message'),
   },
-  cli: { positional: ['id', 'title'], examples: [] },
+  cli: { positional: ['id', 'title'], examples: ['thread rename last "Login ideas"'] },
   async run({ id, title, remove: removed, pin: pinned, ...others }, { store }): Promise<ThreadSettings> {
     const file = ThreadFile.require(store.location, id);
     if (title?.trim() === '') throw new BoardError('invalid', 'A title cannot be empty.');
@@ -125,7 +125,7 @@ export const revertThread = defineCommand({
     'Go back to an earlier message of a thread, or forward again. No message is lost, and no file is changed back',
   effect: 'write',
   input: { id: threadRef(), to: described(z.int(), 'The id of the message to go on from') },
-  cli: { positional: ['id'], examples: [] },
+  cli: { positional: ['id'], examples: ['thread revert last --to 2'] },
   run({ id, to }, { store }): Promise<{ head: number; was: number }> {
     const file = ThreadFile.require(store.location, id);
     return file.alone(async () => {
@@ -144,7 +144,7 @@ export const deleteThread = defineCommand({
   summary: 'Delete a chat thread for good',
   effect: 'write',
   input: { id: threadRef() },
-  cli: { positional: ['id'], examples: [] },
+  cli: { positional: ['id'], examples: ['thread delete last'] },
   run({ id }, { store }): Promise<{ id: string }> {
     const file = ThreadFile.require(store.location, id);
     return file.alone(async () => {

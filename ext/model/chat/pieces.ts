@@ -29,7 +29,7 @@ export interface Chip extends Piece {
 
 /** A piece that comes back with every message, so that removing it lasts for the thread. */
 export const isRecurring = (id: string): boolean =>
-  /^(system|stack|sprint|plan|tools|history|summary|memory|route)\b/.test(id);
+  /^(system|stack|sprint|plan|tools|history|summary|memory|route)(:|$)/.test(id);
 
 export const sourceLabel = ({ name, lines }: Source): string =>
   lines ? `${name}:${[...new Set(lines)].join('-')}` : name;
