@@ -16,7 +16,7 @@ const serverSchema = z.looseObject({
   url: field(z.string(), 'The address of a streamable HTTP server. It is called only after you approve it'),
   headers: field(z.record(z.string(), z.string()), 'HTTP headers. ${NAME} stands for an environment variable'),
   disabled: field(z.boolean(), 'Off until somebody turns it on for themselves'),
-  timeout: field(z.number().check(z.positive()), 'Seconds that a tool call may take (default: 60)'),
+  timeout: field(z.coerce.number().check(z.positive()), 'Seconds that a tool call may take (default: 60)'),
 });
 
 /** `.tasks/mcp.json`. Other programs' keys are let through, and none of them grants anything. */
@@ -62,7 +62,7 @@ function serverOf(name: string, written: unknown): McpServer {
   const target: McpTarget = url
     ? { url, headers }
     : {
-        command: command as string,
+        command: (command as string).trim(),
         args: args.map(String),
         env: Object.fromEntries(Object.entries(env).map(([key, value]) => [key, String(value)])),
       };

@@ -10,7 +10,8 @@ import { cleanEnv } from '../support/scratch';
 import { makeBoard } from './make-board';
 import { median, printHead, printRow } from './timing';
 
-const WORDS = 'user login cache export invoice retry token search upload error page queue order cart price mail audit'.split(' ');
+const WORDS =
+  'user login cache export invoice retry token search upload error page queue order cart price mail audit'.split(' ');
 const word = (number: number, digit: number) => WORDS[Math.floor(number / WORDS.length ** digit) % WORDS.length];
 const spread = (times: number[]) => `${median(times).toFixed(0)} ms (worst ${Math.max(...times).toFixed(0)})`;
 
@@ -24,15 +25,26 @@ async function timed(work: () => Promise<unknown>) {
 function addFiles(project: Project, count: number) {
   project.git('init');
   const blob = project.git('hash-object', '-w', '/dev/null');
-  const lines = Array.from({ length: count }, (_, n) => `100644 ${blob}\tpackages/${word(n, 3)}/src/${word(n, 2)}/${word(n, 1)}-${word(n, 0)}-${n % 97}.ts\n`);
+  const lines = Array.from(
+    { length: count },
+    (_, n) => `100644 ${blob}\tpackages/${word(n, 3)}/src/${word(n, 2)}/${word(n, 1)}-${word(n, 0)}-${n % 97}.ts\n`,
+  );
   execFileSync('git', ['update-index', '--index-info'], { cwd: project.root, env: cleanEnv, input: lines.join('') });
 }
 
 async function benchHost(project: Project, size: number) {
-  const memory = (n: number) => `---\nkind: decision\n---\nThe ${word(n, 0)} of an ${word(n, 1)} goes through ${word(n, 2)}${n}, because of its limits.\n`;
+  const memory = (n: number) =>
+    `---\nkind: decision\n---\nThe ${word(n, 0)} of an ${word(n, 1)} goes through ${word(n, 2)}${n}, because of its limits.\n`;
   project.write(Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`memory/m${n}.md`, memory(n)])));
-  project.write({ '../package.json': '{"dependencies": {"react": "19"}}', '../login.ts': 'export const a = 1;\n'.repeat(300) });
-  await project.call('createSprint', { name: 'One', tasks: (await project.ids({ ready: true })).slice(0, 30), start: true });
+  project.write({
+    '../package.json': '{"dependencies": {"react": "19"}}',
+    '../login.ts': 'export const a = 1;\n'.repeat(300),
+  });
+  await project.call('createSprint', {
+    name: 'One',
+    tasks: (await project.ids({ ready: true })).slice(0, 30),
+    start: true,
+  });
   addFiles(project, 100_000);
   await sleep(2100);
   const store = new MarkdownStateManager(project.folder);
@@ -41,14 +53,23 @@ async function benchHost(project: Project, size: number) {
 
   const assembling = [];
   for (let run = 0; run < 22; run++) {
-    const input = { thread: 'new', mode: 'agile', backend: 'lm-studio', message: `Does #login.ts meet #TASK-${run + 1} for the ${word(run, 0)} invoice?` };
+    const input = {
+      thread: 'new',
+      mode: 'agile',
+      backend: 'lm-studio',
+      message: `Does #login.ts meet #TASK-${run + 1} for the ${word(run, 0)} invoice?`,
+    };
     assembling.push(await timed(() => previewDraft({ store, programFolder: '' }, input)));
   }
   const [first, ...later] = assembling;
   printRow(`Context assembled, ${size.toLocaleString('en')} tasks and 1,000 memories`, spread(later), 'under 30 ms');
   printRow('The same, the first time', `${first.toFixed(0)} ms`, '');
 
-  printRow('The list of 100,000 files, made when the chat opens', `${(await timed(() => completeMention(store, '#', ''))).toFixed(0)} ms`, '');
+  printRow(
+    'The list of 100,000 files, made when the chat opens',
+    `${(await timed(() => completeMention(store, '#', ''))).toFixed(0)} ms`,
+    '',
+  );
   const keystrokes = [];
   for (const query of ['invoice-retry-4', 'src/cart/mail', 'pkgordtok', 'TASK-512'])
     for (let length = 1; length <= query.length; length++) {
@@ -61,10 +82,24 @@ async function benchHost(project: Project, size: number) {
 const ANSWER = `It **works** like this, in \`login.ts\`:\n\n- one step\n- another\n\n\`\`\`ts\n${'const total = items.map((item) => item.price * 2);\n'.repeat(8)}\`\`\`\n\n`;
 
 async function benchThread(model: ScriptedModel) {
-  const entries = Array.from({ length: 2000 }, (_, n) => ({ entry: { id: n + 1, parent: n, role: n % 2 ? 'assistant' : 'user', content: `${n % 2 ? ANSWER : ''}Number ${n + 1}.` } }));
-  const project = new Project({ 'local/threads/long.jsonl': [{ settings: { title: 'Long' } }, ...entries].map((line) => JSON.stringify(line)).join('\n') });
+  const entries = Array.from({ length: 2000 }, (_, n) => ({
+    entry: {
+      id: n + 1,
+      parent: n,
+      role: n % 2 ? 'assistant' : 'user',
+      content: `${n % 2 ? ANSWER : ''}Number ${n + 1}.`,
+    },
+  }));
+  const project = new Project({
+    'local/threads/long.jsonl': [{ settings: { title: 'Long' } }, ...entries]
+      .map((line) => JSON.stringify(line))
+      .join('\n'),
+  });
   project.cli(['trust', 'lm-studio']);
-  const server = spawn(process.execPath, [CLI, 'serve', '--no-open'], { cwd: project.root, env: { ...cleanEnv, ...model.env } });
+  const server = spawn(process.execPath, [CLI, 'serve', '--no-open'], {
+    cwd: project.root,
+    env: { ...cleanEnv, ...model.env },
+  });
   const [address, browser] = await Promise.all([printed(server, ADDRESS), launchBrowser()]);
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
@@ -96,7 +131,11 @@ async function benchThread(model: ScriptedModel) {
     const note = (time) => times.push(time) && document.querySelector('.said[aria-busy="true"]') ? requestAnimationFrame(note) : resolve(times.slice(1).map((one, at) => one - times[at]));
     requestAnimationFrame(note);
   })`);
-  printRow('A frame while it streams about 200 words a second', `${spread(frames)}, ${frames.filter((time) => time > 34).length} of ${frames.length} over two frames`, '17 ms');
+  printRow(
+    'A frame while it streams about 200 words a second',
+    `${spread(frames)}, ${frames.filter((time) => time > 34).length} of ${frames.length} over two frames`,
+    '17 ms',
+  );
   server.kill();
   await browser.close();
 }
@@ -104,7 +143,7 @@ async function benchThread(model: ScriptedModel) {
 export async function benchChat(size: number, seed: number) {
   const model = await ScriptedModel.start();
   model.models = [{ id: 'scripted', context: 1_000_000 }];
-  Object.assign(process.env, model.env);
+  Object.assign(process.env, model.env, { HOME: cleanEnv.HOME });
   printHead('The chat, with a scripted model', 'Measure', 'Result', 'Target');
   await benchHost(new Project(undefined, makeBoard(size, 'ours', seed)), size);
   await benchThread(model);

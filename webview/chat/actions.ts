@@ -17,11 +17,12 @@ import {
   running,
   setChat,
   setDraft,
+  streamInto,
   withLine,
 } from './state';
 
 /** How many entries are read and rendered at a time. */
-export const PAGE = 30;
+export const PAGE = 20;
 const POLL_MS = 400;
 
 export const focusComposer = (): void => focusSoon('.composer textarea');
@@ -101,7 +102,10 @@ async function work(
   const onEvent = (event: LiveEvent): void => {
     run.progress =
       event.type === 'progress' ? event.text + (event.total ? ` ${event.done}/${event.total}` : '') : undefined;
-    if (chat.thread.id === id) setChat(event.type === 'chat' ? { thread: withLine(chat.thread, event.line) } : {});
+    if (chat.thread.id !== id) return;
+    if (event.type !== 'chat') setChat();
+    else if ('more' in event.line) streamInto(withLine(chat.thread, event.line));
+    else setChat({ thread: withLine(chat.thread, event.line) });
   };
   running.set(id, run);
   setChat({ error: undefined });

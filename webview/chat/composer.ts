@@ -161,7 +161,15 @@ export class Composer extends ChatElement {
               )
             : nothing
       }
-      ${preview?.idleServers.length ? notice('plug', `Not running: ${preview.idleServers.join(', ')}.`, linkButton('See MCP servers', () => setChat({ panel: 'tools' }))) : nothing}
+      ${
+        preview?.idleServers.length
+          ? notice(
+              'plug',
+              `Not running: ${preview.idleServers.join(', ')}.`,
+              linkButton('See MCP servers', () => setChat({ panel: 'tools' })),
+            )
+          : nothing
+      }
       ${preview?.coaching ? notice('mortar-board', preview.coaching) : nothing}
     </div>`;
   }

@@ -79,7 +79,11 @@ function toolCall({ summary, outcome, content, callId, id }: Of<'tool'>): Templa
   const calls = chat.thread.entries.flatMap((entry): ToolCall[] =>
     entry.role === 'assistant' && entry.id < id ? (entry.calls ?? []) : [],
   );
-  return outcomeRow(outcome, summary, `${calls.findLast((call) => call.id === callId)?.arguments ?? ''}\n\n${content}`.trim());
+  return outcomeRow(
+    outcome,
+    summary,
+    `${calls.findLast((call) => call.id === callId)?.arguments ?? ''}\n\n${content}`.trim(),
+  );
 }
 
 function entryView(entry: Entry, isLive: boolean): unknown {
@@ -126,12 +130,6 @@ function introduction(): TemplateResult {
 /** The end of the conversation. Its column is reversed, so the browser keeps it scrolled to the newest line. */
 @customElement('ab-conversation')
 export class Conversation extends ChatElement {
-  /** Once a frame, however fast the words come. */
-  protected override async scheduleUpdate(): Promise<void> {
-    if (isBusy()) await new Promise(requestAnimationFrame);
-    super.scheduleUpdate();
-  }
-
   protected override render(): TemplateResult {
     const { id, entries, earlier, versions, settings } = chat.thread;
     const busy = isBusy();

@@ -75,6 +75,17 @@ export function setChat(update: Partial<ChatState> = {}): void {
   saving = window.setTimeout(save, update.draft.text ? 400 : 0);
 }
 
+let frame = 0;
+
+/** Only the conversation renders, and once a frame however fast the words come. */
+export function streamInto(thread: ThreadView): void {
+  Object.assign(chat, { thread });
+  frame ||= requestAnimationFrame(() => {
+    frame = 0;
+    document.querySelector<ChatElement>('ab-conversation')?.requestUpdate();
+  });
+}
+
 export const setDraft = (update: Partial<Draft>): void =>
   setChat({ draft: { ...chat.draft, ...update }, error: undefined });
 

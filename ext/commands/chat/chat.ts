@@ -102,7 +102,10 @@ async function rehearse(context: Context, file: ThreadFile, input: ChatInput): P
   const { request, obstacles, backendProblem, coaching } = await previewChat(context, file.thread, input, true);
   if (obstacles.length > 0) refuse(obstacles);
   const assumed = backendProblem && `A window of ${request.window} tokens is assumed. ${backendProblem}`;
-  return { ...request, notes: [coaching && `Coach: ${coaching}`, ...request.notes, assumed].filter((note) => note !== undefined) };
+  return {
+    ...request,
+    notes: [coaching && `Coach: ${coaching}`, ...request.notes, assumed].filter((note) => note !== undefined),
+  };
 }
 
 export const chat = defineCommand({
@@ -117,7 +120,8 @@ export const chat = defineCommand({
   cli: {
     positional: ['message'],
     examples: [
-      'chat "Explain #src/login.ts:10-40" --dry-run', 'chat "Where do we stand?" --mode agile --backend lm-studio',
+      'chat "Explain #src/login.ts:10-40" --dry-run',
+      'chat "Where do we stand?" --mode agile --backend lm-studio',
       'chat "@reviewer Is #TASK-1 clear enough?" --thread last --remove stack',
     ],
   },

@@ -55,7 +55,6 @@ export const asMention = (given: string | Source): Mention | Source =>
       }
     : given;
 
-
 const REMOVABLE = /^(file|folder|task|selection|related|mention|coach|coaching|snippet|diagnostics|terminal)(:|$)/;
 
 /** A slip here would send what the user meant to hold back. */
@@ -63,4 +62,3 @@ export function checkRemovable(id: string): void {
   if (!isRecurring(id) && !REMOVABLE.test(id))
     throw new BoardError('usage', `"${id}" is not the id or the kind of a piece of context. --dry-run lists them.`);
 }
-

@@ -129,7 +129,9 @@ export async function prepareChat(
   if (choice && route && !remove.includes('route'))
     choice = { ...choice, model: await choice.backend.model(route.model) };
   const coaching: Piece[] = [
-    ...(coached?.pieces ?? []).map(coachPiece).filter(({ id, source }) => isUnpinned({ id: source ? sourceId(source) : id })),
+    ...(coached?.pieces ?? [])
+      .map(coachPiece)
+      .filter(({ id, source }) => isUnpinned({ id: source ? sourceId(source) : id })),
     ...(route ? [{ id: 'route', kind: 'route', label: route.reason, text: '' }] : []),
   ];
 

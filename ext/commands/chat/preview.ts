@@ -120,7 +120,9 @@ export async function previewChat(
     backendProblem,
     coaching: coachingOf(prepared),
     needsSummary: request.needsSummary,
-    idleServers: servers.status().flatMap(({ name, state }) => (state === 'failed' || state === 'unapproved' ? name : [])),
+    idleServers: servers
+      .status()
+      .flatMap(({ name, state }) => (state === 'failed' || state === 'unapproved' ? name : [])),
     isUnsettled: servers.status().some(({ state }) => state === 'starting'),
   };
 }
