@@ -1,8 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the file's own syntax for variables
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod/mini';
-import { BoardError } from './errors';
+import { BoardError, type ReadError } from './errors';
+import { parseTypedJson } from './json';
 import { MCP_FILE } from './layout';
+import { lineNumber } from './lines';
 
 const field = <Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
   z.optional(schema).check(z.describe(description));
@@ -69,21 +70,18 @@ function serverOf(name: string, written: unknown): McpServer {
   return { ...common, target, value: valueToApprove(target) };
 }
 
-/** Comments, trailing commas and VS Code's `servers` key are read too. One bad server does not hide the others. */
-export function readMcpServers(written: string): McpServer[] {
-  const text = written.replace(/^\ufeff/, '');
-  const errors: ParseError[] = [];
-  const file = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  const [first] = errors;
-  if (first) {
-    const cause = printParseErrorCode(first.error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
-    throw new BoardError(
-      'unreadable',
-      `${MCP_FILE}, line ${text.slice(0, first.offset).split('\n').length}: ${cause}.`,
-    );
+function parsed(text: string): Record<string, unknown> {
+  try {
+    return (parseTypedJson(text) ?? {}) as Record<string, unknown>;
+  } catch (error) {
+    const { offset, message } = error as ReadError;
+    throw new BoardError('unreadable', `${MCP_FILE}, line ${lineNumber(text, offset)}: ${message}`);
   }
+}
+
+/** Comments, trailing commas and VS Code's `servers` key are read too. One bad server does not hide the others. */
+export function readMcpServers(text: string): McpServer[] {
+  const file = parsed(text);
   const keys = Object.keys(file).filter((key) => key !== '$schema');
   const servers = keys.length === 0 ? {} : file[keys.find((key) => /^(mcp[_-]?)?servers$/i.test(key)) ?? ''];
   if (typeof servers !== 'object' || !servers || Array.isArray(servers))

@@ -3,7 +3,11 @@ import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { completeMention } from '../../ext/commands/chat/complete';
 import { estimateTokens } from '../../ext/model/agents/conversation';
+import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
+import { findTool } from '../../scripts/tools.mjs';
+import { lacks } from '../support/browser';
 import { chatProject } from '../support/chat';
 import { ScriptedModel, toolCall } from '../support/model';
 import { CLI, type Project } from '../support/project';
@@ -67,6 +71,22 @@ describe('context', () => {
     expect(model.requests[2].system).toBe('File src/cart/total.ts:\n```ts\nchanged\n```');
   });
 
+  test('completion finds a name, scattered letters, a task and an agent, and never a secret', async () => {
+    const store = new MarkdownStateManager(chatProject({ '../docs/[a]-b.md': '' }).folder);
+    const typed = ['#TOTAL', '#sctot', '#cart', '#[a]-', '#task-7', '#limit', '@revw', '#.env'];
+    const found = await Promise.all(typed.map((text) => completeMention(store, text[0], text.slice(1))));
+    expect(found.map(([first]) => first?.name)).toEqual([
+      'src/cart/total.ts',
+      'src/cart/total.ts',
+      'src/cart/',
+      'docs/[a]-b.md',
+      'TASK-7',
+      'TASK-7',
+      'reviewer',
+      undefined,
+    ]);
+  });
+
   test('a folder leaves out secrets and links, and a secret goes only by its own name', async () => {
     const project = chatProject();
     const outside = scratchFolder();
@@ -103,6 +123,31 @@ describe('context', () => {
     await expect(say(project, 'word '.repeat(4000))).rejects.toThrow('window of 4096');
   });
 });
+
+test.skipIf(lacks('claude'))(
+  "through Claude's CLI the request says what it adds, and holds what was shown",
+  async () => {
+    const project = chatProject();
+    const bin = scratchFolder('bin');
+    symlinkSync(findTool('claude'), join(bin, 'claude'));
+    const env = {
+      PATH: `${cleanEnv.PATH}:${bin}`,
+      ANTHROPIC_BASE_URL: model.origin,
+      ANTHROPIC_API_KEY: 'made-up',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    };
+    await say(project, 'Earlier');
+    model.script('Later');
+    const { stdout } = await project.cliAsync(
+      ['chat', 'See @src/login.ts', '--thread', 'last', '--backend', 'claude-cli', '--json'],
+      env,
+    );
+    const { messages, notes, reply } = JSON.parse(stdout);
+    expect([reply, notes]).toEqual(['Later', [expect.stringContaining('adds a prompt of its own')]]);
+    expect(model.requests[0].system).toContain(messages[0].content);
+    expect(model.requests[0].last).toContain(messages[1].content);
+  },
+);
 
 describe('modes and agents', () => {
   test('Agile has the sprint and the board tools, and a switch starts a new thread', async () => {

@@ -75,13 +75,15 @@ export function setChat(update: Partial<ChatState> = {}): void {
   saving = window.setTimeout(save, update.draft.text ? 400 : 0);
 }
 
-let frame = 0;
+let awaitsFrame = false;
 
 /** Only the conversation renders, and once a frame however fast the words come. */
 export function streamInto(thread: ThreadView): void {
   Object.assign(chat, { thread });
-  frame ||= requestAnimationFrame(() => {
-    frame = 0;
+  if (awaitsFrame) return;
+  awaitsFrame = true;
+  requestAnimationFrame(() => {
+    awaitsFrame = false;
     document.querySelector<ChatElement>('ab-conversation')?.requestUpdate();
   });
 }
