@@ -5,7 +5,7 @@ import { Conventions } from '../model/conventions';
 import { BoardError, ReadError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { lineNumber } from '../model/lines';
-import { readRecord } from '../model/record';
+import { readRecord, splitRecord } from '../model/record';
 import type { Task } from '../model/task';
 import { editTask, type TaskEdit } from '../model/task-write';
 import { readBoardFile, rename, staysInProject, writeAtomically, writeError } from './files';
@@ -100,18 +100,19 @@ export class Transaction {
   }
 
   /** A record that cannot be read, before or after the change, is refused with its line and cause. */
-  private writeRecord(path: string, original: string, change: (text: string) => string): void {
+  private writeRecord(path: string, original: string, change?: (text: string) => string): void {
     let text = original;
     try {
-      text = change(text);
-      readRecord(text);
+      text = change?.(text) ?? text;
+      // Finished text comes from our own writers, and parsing thousands of those again would be a tenth of an import.
+      (change ? readRecord : splitRecord)(text);
     } catch (error) {
       throw error instanceof ReadError ? refusal(path, text, error) : error;
     }
     this.write(path, text);
   }
 
-  create(path: string, template: string, fill = (text: string): string => text): void {
+  create(path: string, template: string, fill?: (text: string) => string): void {
     if (this.exists(path)) throw new BoardError('io', `${path} is in the way of the new file. Try again.`);
     this.staged.set(path, undefined);
     this.writeRecord(path, template, fill);

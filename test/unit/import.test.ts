@@ -273,6 +273,17 @@ describe('importing again', () => {
 });
 
 describe('all or nothing', () => {
+  test('text that would break a task file is imported as text', async () => {
+    const bodies = ['<<<<<<< a\nx\n=======\ny\n>>>>>>> b', 'a\0b', '```\nnever closed', '---\nid: 9\n---'];
+    const plan = bodies.map((description, index) => ({
+      title: `T${index}`,
+      description,
+      acceptanceCriteria: ['Works'],
+    }));
+    const { tasks } = await imported(sourceFile('a.json', JSON.stringify(plan)));
+    expect(tasks).toMatchObject(bodies.map(() => ({ problems: [], criteria: [{ text: 'Works' }] })));
+  });
+
   test('a dry run says what an import does, and leaves no trace', async () => {
     const project = new Project();
     const path = join(FIXTURES, 'beads.jsonl');

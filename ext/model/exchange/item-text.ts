@@ -2,6 +2,7 @@ import { type Criterion, outline } from '../body';
 import { CRITERIA_HEADING } from '../body-edit';
 import { applySplices, insertAt, oneLine, withEol } from '../lines';
 import { markedLines } from '../markdown';
+import { findConflict } from '../record';
 import { fold } from '../words';
 import { isBlank, textIn } from './fields';
 import { type Data, type Item, isData, listOf } from './item';
@@ -46,6 +47,10 @@ function withBoxes(text: string): string {
 const criteriaSection = (criteria: Criterion[]): string =>
   [CRITERIA_HEADING, '', ...criteria.map(({ text, done }) => `- [${done ? 'x' : ' '}] ${text}`)].join('\n');
 
+/** A bug report may quote a merge conflict or hold a NUL, and either would make the file unreadable. */
+const readable = (text: string): string =>
+  (findConflict(text) === undefined ? text : text.replace(/^(?=<{7}|={7}$|>{7})/gm, '    ')).replaceAll('\0', '');
+
 /** The task's body, and what is left for its frontmatter. Long values with no field become sections. */
 export function itemText(item: Item, extra: Data): { body: string; short: Data } {
   const entries = Object.entries(extra).filter(([, value]) => !isBlank(value));
@@ -61,5 +66,5 @@ export function itemText(item: Item, extra: Data): { body: string; short: Data }
   const swallows = criteria && outline(`${opening}\n\n${criteria}`, 0).criteria.length < item.criteria.length;
   const parts = swallows ? [criteria, '## Description', opening] : [opening, criteria];
   const text = [...parts, ...sections].filter(Boolean).join('\n\n');
-  return { body: text && `\n${withEol(text, '\n')}\n`, short };
+  return { body: text && `\n${readable(withEol(text, '\n'))}\n`, short };
 }
