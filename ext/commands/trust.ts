@@ -3,25 +3,58 @@ import { backendNamed } from '../model/agents/agent';
 import type { Board } from '../model/board';
 import { BoardError } from '../model/errors';
 import { readAgents, waitingAgentPaths } from '../store/agents';
-import { Approvals } from '../store/approvals';
+import { type ApprovalKind, Approvals } from '../store/approvals';
 import type { MarkdownStateManager } from '../store/markdown-state-manager';
 import { mcpWaiting } from '../store/mcp-servers';
 import { expandHome, type Workspace, Workspaces } from '../store/workspaces';
 import { defineCommand, optional } from './command';
 
+interface Waiting {
+  value: string;
+  kind: ApprovalKind;
+  use: string;
+}
+
 /** Commands, backends and paths that the repository names, and that do nothing until they are approved. */
-function waitingValues(store: MarkdownStateManager, board: Board): string[] {
+function waitingIn(store: MarkdownStateManager, board: Board): Waiting[] {
   const { setup, verify, backend } = board.settings;
-  const approved = new Approvals(store.location).list();
-  const named = [backendNamed(backend ?? ''), ...readAgents(store).map((agent) => agent.backend), setup, verify];
-  return [
-    ...new Set([
-      ...new Workspaces(store.location, board).waiting,
-      ...waitingAgentPaths(store),
-      ...named.flatMap((value) => (value && !approved.includes(value) ? value : [])),
-      ...mcpWaiting(store.location),
-    ]),
+  const named: [use: string, ApprovalKind, (string | null | undefined)[]][] = [
+    ['a repository to work in', 'places', new Workspaces(store.location, board).waiting],
+    ['a place to read agents from', 'places', waitingAgentPaths(store)],
+    [
+      'a backend to send code to',
+      'places',
+      [backendNamed(backend ?? ''), ...readAgents(store).map((agent) => agent.backend)],
+    ],
+    ['a command that prepares a worktree', 'commands', [setup]],
+    ['a command that checks a run', 'commands', [verify]],
+    ['an MCP server to start', 'commands', mcpWaiting(store.location)],
   ];
+  return named.flatMap(([use, kind, values]) => {
+    const approved = new Approvals(store.location, kind).list();
+    return values.flatMap((value) => (value && !approved.includes(value) ? { value, kind, use } : []));
+  });
+}
+
+const KINDS = ['places', 'commands'] as const;
+
+/** A value is approved for what the board now names it as. One that it does not name yet is the user's own, for any use. */
+function kindsFor(value: string, waiting: Waiting[], approved: string[]): readonly ApprovalKind[] {
+  const uses = waiting.filter((other) => other.value === value);
+  const kinds = new Set([...uses.map(({ kind }) => kind), ...(backendNamed(value) ? (['places'] as const) : [])]);
+  if (kinds.size > 1)
+    throw new BoardError(
+      'invalid',
+      `The board names "${value}" as a command, and it is also a path or a backend. Nothing was approved.`,
+    );
+  return kinds.size > 0 || approved.includes(value) ? [...kinds] : KINDS;
+}
+
+export interface Trust {
+  waiting: string[];
+  approved: string[];
+  /** What each waiting value is for. */
+  uses: Record<string, string>;
 }
 
 export const trust = defineCommand({
@@ -32,18 +65,21 @@ export const trust = defineCommand({
     revoke: optional(z.boolean(), 'Take the approval back'),
   },
   cli: { positional: ['value'], examples: ['trust', 'trust lm-studio', 'trust "npm test"', 'trust ../api --revoke'] },
-  async run({ value: typed, revoke }, { store }): Promise<{ waiting: string[]; approved: string[] }> {
+  async run({ value: typed, revoke }, { store }): Promise<Trust> {
     const board = await store.read();
-    const approvals = new Approvals(store.location);
+    const approved = (): string[] => [...new Set(KINDS.flatMap((kind) => new Approvals(store.location, kind).list()))];
     if (revoke && typed === undefined) throw new BoardError('usage', 'Name the value whose approval to take back.');
     if (typed !== undefined) {
+      const before = waitingIn(store, board);
       // A shell turns `~/Repos` into the full path before we see it.
-      const known = [...waitingValues(store, board), ...approvals.list()];
+      const known = [...before.map(({ value }) => value), ...approved()];
       const value = known.includes(typed) ? typed : (known.find((path) => expandHome(path) === typed) ?? typed);
-      if (revoke && !approvals.list().includes(value)) throw new BoardError('not-found', `"${value}" is not approved.`);
-      await approvals.set(value, !revoke);
+      if (revoke && !approved().includes(value)) throw new BoardError('not-found', `"${value}" is not approved.`);
+      for (const kind of revoke ? KINDS : kindsFor(value, before, approved()))
+        await new Approvals(store.location, kind).set(value, !revoke);
     }
-    return { waiting: waitingValues(store, board), approved: approvals.list() };
+    const uses = new Map(waitingIn(store, board).map(({ value, use }) => [value, use]));
+    return { waiting: [...uses.keys()], approved: approved(), uses: Object.fromEntries(uses) };
   },
 });
 

@@ -51,7 +51,7 @@ function namedPlaces({
   location,
   settings,
 }: MarkdownStateManager): { value: string; folder: string; isAllowed: boolean }[] {
-  const approved = new Approvals(location).list();
+  const approved = new Approvals(location, 'places').list();
   return settings.read().agents.paths.map((value) => {
     const folder = resolve(location.projectRoot, expandHome(value));
     const isOwn = isInside(location.projectRoot, folder) && isInside(location.projectRoot, realPath(folder));

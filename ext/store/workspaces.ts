@@ -44,7 +44,7 @@ export class Workspaces {
     /** Folders that the user chose, so they need no approval. */
     private readonly hostFolders: readonly string[] = [],
   ) {
-    this.approved = new Approvals(location).list();
+    this.approved = new Approvals(location, 'places').list();
   }
 
   private folderOf(path: string): string {

@@ -178,6 +178,14 @@ describe('setup and verify', () => {
     expect(readFileSync(join(worktree, 'installed'), 'utf8')).toBe('x');
   });
 
+  test('a path or a backend that was approved does not run as a command', async () => {
+    const project = await codeProject('workspaces: [./tool]\n');
+    await project.call('trust', { value: './tool' });
+    project.write({ 'board.yaml': 'workspaces: [./tool, ./other]\nsetup: ./other\nverify: ./tool\n' });
+    await expect(project.call('trust', { value: './other' })).rejects.toThrow('Nothing was approved');
+    expect((await run(project, { allow: 'shell' })).verify).toBe('skipped');
+  });
+
   test('the tries are bounded, and the work and the stage stay', async () => {
     const project = await checkedProject('agents: { verifyRetries: 1 }\n');
     model.script(write('half.js'));

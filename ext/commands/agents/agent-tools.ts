@@ -5,6 +5,7 @@ import { defineTool, type Tool } from '../../ai/tools/tool';
 import { writeTools } from '../../ai/tools/write-tools';
 import type { Workspace } from '../../ai/workspace';
 import { TOOL_GROUPS } from '../../model/agents/tool-names';
+import { compactJson } from '../../model/compact-json';
 import type { Context } from '../command';
 import { dispatch } from '../dispatch';
 import { type CommandName, isCommandName, loadCommand } from '../table';
@@ -34,19 +35,14 @@ const NOT_FOR_MODELS = new Set([
 ]);
 const MOST_ITEMS = 100;
 
-/** JSON without what is empty, since a model pays for every token. */
-function compact(result: unknown): string {
-  const isEmpty = (value: unknown): boolean =>
-    value === null || value === '' || (Array.isArray(value) && value.length === 0);
-  const json = JSON.stringify(Array.isArray(result) ? result.slice(0, MOST_ITEMS) : result, (key, value: unknown) =>
-    key && (isEmpty(value) || key === 'rank' || key === 'path') ? undefined : value,
-  );
+function forModel(result: unknown): string {
   const more = Array.isArray(result) ? result.length - MOST_ITEMS : 0;
-  return (json ?? 'Done.') + (more > 0 ? `\n[${more} more. Use a filter.]` : '');
+  const json = compactJson(Array.isArray(result) ? result.slice(0, MOST_ITEMS) : result) ?? 'Done.';
+  return json + (more > 0 ? `\n[${more} more. Use a filter.]` : '');
 }
 
 /** A message of the command table as a tool. One that runs or approves something is never offered. */
-export async function boardTool(context: Context, name: string): Promise<Tool | undefined> {
+async function boardTool(context: Context, name: string): Promise<Tool | undefined> {
   const type = MESSAGES[name] ?? name;
   const command = isCommandName(type) ? await loadCommand(type) : undefined;
   if (command?.effect !== 'read' && command?.effect !== 'write') return undefined;
@@ -60,7 +56,7 @@ export async function boardTool(context: Context, name: string): Promise<Tool | 
       question:
         command.effect === 'write' ? { kind: 'write', title, detail: JSON.stringify(args, undefined, 2) } : undefined,
       run: async () =>
-        compact(
+        forModel(
           await dispatch(
             { ...args, type },
             { ...context, ask: undefined, background: undefined, isCommandLine: false },

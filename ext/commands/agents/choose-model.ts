@@ -8,7 +8,7 @@ import { type Agent, backendNamed, unknownBackend } from '../../model/agents/age
 import { BACKEND_IDS, type BackendId, type Message } from '../../model/agents/conversation';
 import type { Question } from '../../model/approval';
 import { BoardError } from '../../model/errors';
-import { Approvals } from '../../store/approvals';
+import { type ApprovalKind, Approvals } from '../../store/approvals';
 import { type Context, optional } from '../command';
 
 /** What a command that calls a model takes. */
@@ -33,10 +33,11 @@ export async function registryOf({ ai }: Context): Promise<BackendRegistry> {
 /** Asks once for an exact value, and remembers the answer for this repository. */
 export async function requireApproval(
   context: Context,
+  kind: ApprovalKind,
   value: string,
   question: Omit<Question, 'kind'>,
 ): Promise<void> {
-  const approvals = new Approvals(context.store.location);
+  const approvals = new Approvals(context.store.location, kind);
   if (approvals.list().includes(value)) return;
   const answer = await context.ask?.({ ...question, kind: 'trust' }, context.signal);
   if (answer && answer.decision !== 'reject') return approvals.set(value, true);
@@ -54,7 +55,7 @@ function checkedBackend(word: string | null | undefined): BackendId | undefined 
 
 /** `auto` stays with the first backend that was confirmed here. */
 export const confirmedBackends = ({ store }: Context): BackendId[] =>
-  new Approvals(store.location).list().flatMap((value) => BACKEND_IDS.find((id) => id === value) ?? []);
+  new Approvals(store.location, 'places').list().flatMap((value) => BACKEND_IDS.find((id) => id === value) ?? []);
 
 /** A model's name means something only to the backend that it was written for. */
 const NATIVE_BACKENDS: Partial<Record<Agent['source'], BackendId>> = { claude: 'claude-cli', github: 'copilot-lm' };
@@ -90,10 +91,14 @@ export async function chooseModel(context: Context, wanted: Wanted): Promise<Mod
   const choice = await previewModel(context, wanted);
   const { id, name, notice } = choice.backend;
   if (context.isCommandLine && checkedBackend(wanted.backend) && !confirmedBackends(context).includes(id)) {
-    await new Approvals(context.store.location).set(id, true);
+    await new Approvals(context.store.location, 'places').set(id, true);
     context.warn?.(notice);
   }
-  await requireApproval(context, id, { title: `Use ${name} in this repository?`, note: notice, owner: wanted.owner });
+  await requireApproval(context, 'places', id, {
+    title: `Use ${name} in this repository?`,
+    note: notice,
+    owner: wanted.owner,
+  });
   return choice;
 }
 

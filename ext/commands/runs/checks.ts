@@ -26,7 +26,7 @@ export async function runCheck(
     output,
   });
   try {
-    await requireApproval(context, command, {
+    await requireApproval(context, 'commands', command, {
       title: `Let this board run a command ${PURPOSES[name]}?`,
       detail: command,
       note: `It is "${name}" in board.yaml.`,

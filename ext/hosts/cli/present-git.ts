@@ -128,9 +128,9 @@ export const GIT_PRESENTERS: Presenters = {
       ]),
     };
   },
-  trust: ({ waiting, approved }) => ({
+  trust: ({ waiting, approved, uses }) => ({
     data: lines(
-      ...waiting.map((value) => `waiting   ${safeLine(value)}`),
+      ...waiting.map((value) => `waiting   ${safeLine(value)}\n          ${paint('dim', uses[value] ?? '')}`),
       ...approved.map((value) => `approved  ${safeLine(value)}`),
     ),
     note: waiting.length > 0 ? 'Approve one with: agent-board trust VALUE' : 'Nothing waits for approval.',

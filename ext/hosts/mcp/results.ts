@@ -11,13 +11,6 @@ interface Paging {
   limit?: number;
 }
 
-const isEmpty = (value: unknown): boolean =>
-  value === null || value === false || value === '' || (Array.isArray(value) && value.length === 0);
-
-/** A model pays for every character, so what is empty is left out. */
-export const compactJson = (result: unknown): string =>
-  JSON.stringify(result, (key, value) => (/^(|\d+|items)$/.test(key) || !isEmpty(value) ? value : undefined));
-
 export function page<T>(all: readonly T[], { offset = 0, limit = PAGE }: Paging, show: (item: T) => unknown): object {
   const end = offset + Math.min(limit, LARGEST_PAGE);
   return { total: all.length, items: all.slice(offset, end).map(show), nextOffset: end < all.length ? end : null };

@@ -12,12 +12,12 @@ import type { Context } from '../../commands/command';
 import { dispatch } from '../../commands/dispatch';
 import { SERVER_NAME } from '../../model/agent-setup';
 import type { Board } from '../../model/board';
+import { compactJson } from '../../model/compact-json';
 import { messageOf } from '../../model/errors';
 import { didYouMean } from '../../model/words';
 import { Watcher } from '../../store/watcher';
 import { PLANNING_TOOLS } from './planning-tools';
 import { serveResources } from './resources';
-import { compactJson } from './results';
 import { TASK_TOOLS } from './task-tools';
 import { type Call, listing, type McpTool } from './tool';
 
