@@ -154,4 +154,17 @@ describe.skipIf(lacks('chromium', 'code-server'))('the chat in VS Code', () => {
       expect(await seriousFindings(chat)).toEqual([]);
     }
   });
+
+  test('Fix takes the unsaved text and its errors, and code becomes a task', async () => {
+    await window.page.locator('.view-line', { hasText: 'f(1)' }).click({ clickCount: 3 });
+    await window.page.locator('.squiggly-error').first().waitFor();
+    await window.run('Agent Board: Fix');
+    await expect.poll(() => box().inputValue()).toContain("Cannot find name 'f'");
+    await window.run('Agent Board: Create Task from Code');
+    await window.page.getByText('What is to be done here?').waitFor();
+    await window.page.keyboard.type('Define f\n');
+    await expect
+      .poll(() => project.has('TASK-8.md') && project.read('TASK-8.md'))
+      .toMatch(/title: Define f.*src\/login.ts:2.*f\(1\)/s);
+  });
 });

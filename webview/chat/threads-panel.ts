@@ -5,7 +5,7 @@ import { plural, titleCase } from '../../ext/model/words';
 import { call } from '../host';
 import { attempt, openFile, showToast } from '../state/actions';
 import { cards } from '../state/cards';
-import { type Choice, iconButton, notice, valueOfEvent } from '../ui/controls';
+import { type Choice, iconButton, isEnter, notice, valueOfEvent } from '../ui/controls';
 import { focusSoon, PlainElement } from '../ui/element';
 import { Loaded } from '../ui/loaded';
 import '../ui/text-field';
@@ -28,6 +28,7 @@ export class ThreadsPanel extends PlainElement {
   @state() private text = '';
   @state() private changes = 0;
   @state() private open: { id: string; action: Action } | undefined;
+  @state() private suggested = tasksLike('');
   private readonly threads = new Loaded<ThreadSummary[]>(this);
 
   private async change(id: string, request: Promise<unknown>): Promise<boolean> {
@@ -49,12 +50,17 @@ export class ThreadsPanel extends PlainElement {
     return this.change(id, request);
   }
 
+  private suggest(event: Event): void {
+    this.suggested = tasksLike(valueOfEvent(event));
+  }
+
   private form({ id, title }: ThreadSummary): unknown {
     const action = this.open?.id === id && this.open.action;
     if (action === 'rename')
       return html`<ab-field label="Title" .value=${title} .save=${(typed: string) => this.change(id, call('editThread', { id, title: typed }))}></ab-field>`;
     if (action === 'attach')
-      return html`<ab-field label="Task" placeholder="A task's id, then Enter" .suggest=${tasksLike} .save=${(task: string) => this.attach(id, task)}></ab-field>
+      return html`<input type="text" list="thread-tasks" aria-label="Task" placeholder="A task's id, then Enter" @input=${this.suggest} @keydown=${(event: KeyboardEvent) => isEnter(event) && this.attach(id, valueOfEvent(event))}>
+        <datalist id="thread-tasks">${this.suggested.map(([value, label]) => html`<option value=${value}>${label}</option>`)}</datalist>
         <p class="muted">The log goes in the repository, without attached files or tool output.</p>`;
     return action
       ? html`<div class="actions">${button('Delete for good', () => this.change(id, call('deleteThread', { id })), 'primary')}</div>`
@@ -67,7 +73,7 @@ export class ThreadsPanel extends PlainElement {
       const isOpen = this.open?.id === id && this.open.action === action;
       const onClick = (): void => {
         this.open = isOpen ? undefined : { id, action };
-        focusSoon('ab-threads ab-field input');
+        focusSoon('ab-threads .rows input');
       };
       return iconButton(name, label, onClick, { pressed: isOpen });
     };
