@@ -9,7 +9,7 @@ const MOST_RANKED = 200;
 const escaped = (text: string): string => text.replace(/[^\w\u0080-\uffff]/g, '\\$&');
 
 /** A project's files and folders at one moment. A folder ends in a slash. */
-export class ProjectFiles {
+class ProjectFiles {
   /** The shortest first. */
   private readonly paths: string[];
   private readonly lines: string;

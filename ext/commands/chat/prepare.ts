@@ -122,9 +122,10 @@ export async function prepareChat(
   // Nobody is asked to confirm a backend for a message that cannot go.
   let choice =
     isExact && obstacles.length > 0 ? undefined : await choose({ backend, model, agent, owner: input.thread });
-  const mayRoute = !model && !agent?.model;
   const coached =
-    isCoached && !isPlan && typed.trim() ? await coach(context, input, mayRoute ? choice : undefined) : undefined;
+    isCoached && !isPlan && typed.trim()
+      ? await coach(context, input, choice?.isNamed ? undefined : choice)
+      : undefined;
   const route = coached?.route;
   if (choice && route && !remove.includes('route'))
     choice = { ...choice, model: await choice.backend.model(route.model) };
