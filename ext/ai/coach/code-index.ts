@@ -85,13 +85,13 @@ export class CodeIndex {
     return new Map(entries.map((entry) => [entry.path, entry]));
   }
 
-  private async findUnchanged(entries: Map<string, Entry>): Promise<Set<string>> {
-    const unchanged = new Set<string>();
+  private async findTouched(entries: Map<string, Entry>): Promise<Set<string>> {
+    const touched = new Set<string>();
     await inSlices([...entries.values()], ({ path, changedAt, size }) => {
       const stats = statsOf(this.absolute(path));
-      if (stats ? stats.ctimeMs === changedAt && stats.size === size : size < 0) unchanged.add(path);
+      if (stats ? stats.ctimeMs !== changedAt || stats.size !== size : size >= 0) touched.add(path);
     });
-    return unchanged;
+    return touched;
   }
 
   private entryOf(path: string, role: Role): Entry {
@@ -103,11 +103,11 @@ export class CodeIndex {
 
   private async update({ signal, onProgress }: Watch): Promise<Corpus> {
     // Git lists the files while this process looks at the ones that it knows.
-    const [paths, { entries, unchanged }] = await Promise.all([
+    const [paths, { entries, touched }] = await Promise.all([
       this.workspace.files(),
       (async () => {
         this.entries ??= await this.load();
-        return { entries: this.entries, unchanged: await this.findUnchanged(this.entries) };
+        return { entries: this.entries, touched: await this.findTouched(this.entries) };
       })(),
     ]);
     this.paths = paths;
@@ -122,7 +122,7 @@ export class CodeIndex {
       this.unsaved += count;
       if (count > 0) this.corpus = undefined;
     };
-    const stale = wanted.filter((path) => !unchanged.has(path));
+    const stale = wanted.filter((path) => touched.has(path) || !entries.has(path));
     changed(stale.length);
     let toldAt = performance.now();
     const tell = (done: number): void => {

@@ -52,7 +52,7 @@ export class Corpus {
   }
 
   each(measure: (file: IndexedFile) => number): Float64Array {
-    return this.zeros().map((_, file) => measure(this.files[file] as IndexedFile));
+    return mapped(this.zeros(), (_, file) => measure(this.files[file] as IndexedFile));
   }
 
   /** The paths of the source files that declare exactly this name: all, or only those called `fileName`. */
@@ -86,9 +86,16 @@ export function add(values: Float64Array, at: number, amount: number): void {
   values[at] = (values[at] as number) + amount;
 }
 
-export function largest(values: Float64Array): number {
+/** V8 runs a typed array's own `map` several times slower. */
+export function mapped(values: Float64Array, change: (value: number, at: number) => number): Float64Array {
+  const changed = new Float64Array(values.length);
+  for (let at = 0; at < values.length; at++) changed[at] = change(values[at] as number, at);
+  return changed;
+}
+
+export function largest(values: Float64Array, from = 0, to = values.length): number {
   let most = 0;
-  for (let at = 0; at < values.length; at++) most = Math.max(most, values[at] as number);
+  for (let at = from; at < to; at++) most = Math.max(most, values[at] as number);
   return most;
 }
 

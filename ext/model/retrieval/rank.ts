@@ -1,4 +1,4 @@
-import { add, type Corpus, largest, leaders } from './corpus';
+import { add, type Corpus, largest, leaders, mapped } from './corpus';
 import type { IndexedFile } from './documents';
 import { matchHistory } from './history-signals';
 import { baseName, pathsIn } from './links';
@@ -44,8 +44,12 @@ const ASKS_FOR: Partial<Record<Role, RegExp>> = {
 };
 
 /** Diminishing returns, so that no one signal outvotes the rest. */
-const levelled = (values: Float64Array, scale = 1): Float64Array =>
-  values.map((value) => value && Math.log1p(value * scale));
+function levelled(values: Float64Array, scale = 1): Float64Array {
+  const levels = values.slice();
+  for (let at = 0; at < levels.length; at++)
+    if (levels[at] !== 0) levels[at] = Math.log1p((levels[at] as number) * scale);
+  return levels;
+}
 
 /** 1 for each file that the request calls by its name, with or without its folders. */
 function spelledOut(corpus: Corpus, request: string): Float64Array {
@@ -60,15 +64,16 @@ function spelledOut(corpus: Corpus, request: string): Float64Array {
 function signalsOf(corpus: Corpus, request: string, query: QueryTerm[], { signals: text }: TextMatch): Signals {
   const name = levelled(text.name);
   const [bestFile, bestChunk] = [largest(text.file) || 1, largest(text.chunk) || 1];
-  const match = text.file.map(
+  const match = mapped(
+    text.file,
     (score, at) => score / bestFile + (text.chunk[at] as number) / bestChunk + 0.3 * (name[at] as number),
   );
-  const bestSource = largest(text.file.map((score, at) => (corpus.files[at]?.role === 'source' ? score : 0)));
+  const bestSource = largest(mapped(text.file, (score, at) => (corpus.files[at]?.role === 'source' ? score : 0)));
   const { tested, mentioned } = followPointers(corpus, match);
   const { similar, associated } = matchHistory(corpus, query);
   return {
     chunk: levelled(text.chunk),
-    file: text.file.map((score) => Math.min(1, score / (bestSource || bestFile))),
+    file: mapped(text.file, (score) => Math.min(1, score / (bestSource || bestFile))),
     cover: levelled(text.cover),
     pair: levelled(text.pair),
     declared: levelled(text.declared),

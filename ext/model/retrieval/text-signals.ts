@@ -71,6 +71,8 @@ export function matchText(corpus: Corpus, query: readonly QueryTerm[]): TextMatc
     }
   }
   const chunksOf = (file: number): Float64Array => chunkScores.subarray(firstChunks[file], firstChunks[file + 1]);
-  signals.chunk = signals.cover.map((cover, file) => (cover > 0 ? largest(chunksOf(file)) : 0));
+  signals.chunk = corpus.zeros();
+  for (let file = 0; file < files.length; file++)
+    signals.chunk[file] = largest(chunkScores, firstChunks[file], firstChunks[file + 1]);
   return { signals, chunksOf };
 }
