@@ -63,10 +63,14 @@ function archiveAndGoOn(): void {
   focusCursor();
 }
 
+function undoAction(key: string, event: KeyboardEvent): (() => unknown) | undefined {
+  if (!(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return undefined;
+  return () => reverse(key === 'z' && !event.shiftKey ? 'undo' : 'redo');
+}
+
 /** Keys that work wherever no text is being typed. */
 function pageAction(key: string, event: KeyboardEvent): (() => unknown) | undefined {
-  if (event.ctrlKey || event.metaKey)
-    return key === 'z' || key === 'y' ? () => reverse(key === 'z' && !event.shiftKey ? 'undo' : 'redo') : undefined;
+  if (event.ctrlKey || event.metaKey) return undoAction(key, event);
   return {
     c: () => startAdding(cursorSpot()?.cell.stage?.id),
     '/': () => {
@@ -110,22 +114,24 @@ function cardAction(key: string, event: KeyboardEvent): (() => unknown) | undefi
   }[key];
 }
 
-export function onKeyDown(event: KeyboardEvent): void {
-  if (event.isComposing || event.altKey || view.dialog) return;
+function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   const target = event.target as HTMLElement;
   const key = event.key.toLowerCase();
-  // Other screens and the chat have their own keys.
-  const isElsewhere = view.screen !== 'board' || (view.isNarrow && view.showsChat) || target.closest('ab-chat');
-  if (isElsewhere && !(key === 'escape' && view.open && !target.closest('ab-chat'))) return;
-  const isTyping = target.matches('input, textarea, select');
+  if (target.closest('ab-chat')) return undefined;
+  const isCovered = view.isNarrow && view.showsChat;
+  const showsBoard = view.screen === 'board' && !isCovered;
+  if (key === 'escape') return showsBoard || view.open ? stepBack : undefined;
+  if (isCovered || target.matches('input, textarea, select')) return undefined;
+  // A proposal is not on the board yet, so undoing there would change something out of sight.
+  if (!showsBoard) return document.querySelector('.proposal') ? undefined : undoAction(key, event);
   const isPressingControl = (key === ' ' || key === 'enter') && target.matches('button, a, vscode-button');
   const isOnBoard = !isPressingControl && !target.closest('.detail');
-  const action =
-    key === 'escape'
-      ? stepBack
-      : isTyping
-        ? undefined
-        : (pageAction(key, event) ?? (isOnBoard ? cardAction(key, event) : undefined));
+  return pageAction(key, event) ?? (isOnBoard ? cardAction(key, event) : undefined);
+}
+
+export function onKeyDown(event: KeyboardEvent): void {
+  if (event.isComposing || event.altKey || view.dialog) return;
+  const action = actionFor(event);
   if (!action) return;
   event.preventDefault();
   // VS Code listens on the window, and would run its own command for the key too.

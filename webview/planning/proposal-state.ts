@@ -4,7 +4,7 @@ import { messageOf } from '../../ext/model/errors';
 import type { Proposal } from '../../ext/model/planning/proposal';
 import { call } from '../host';
 import { showScreen } from '../screens';
-import { changed } from '../state/signal';
+import { setView, view } from '../state/view';
 
 interface Drafting {
   /** Set while the Plans screen asks for a requirement, or waits for the answer. */
@@ -14,13 +14,13 @@ interface Drafting {
   error?: string;
 }
 
-/** A plan on its way, which is nowhere but here until it is accepted. */
-export let drafting: Drafting = {};
+/** A plan on its way, which only this page has until it is accepted. */
+export let drafting: Drafting = view.unaccepted;
 
 export function setDrafting(next: Drafting): void {
   if (drafting.running && drafting.running.stop !== next.running?.stop) drafting.running.stop.abort();
   drafting = next;
-  changed();
+  setView({ unaccepted: { request: next.request, proposal: next.proposal } });
 }
 
 /** Shows a proposal for the user to edit, trim and accept. */

@@ -4,13 +4,13 @@ import { BoardError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { setFields } from '../../model/planning/fields';
 import type { Group, GroupField, Groups } from '../../model/planning/groups';
-import type { Planning } from '../../model/planning/planning';
+import type { GroupProgress, Planning } from '../../model/planning/planning';
 import type { Sprint } from '../../model/planning/sprint';
 import type { Values } from '../../model/record-write';
 import type { Task } from '../../model/task';
 import { readPlanning } from '../../store/planning';
 import type { Transaction } from '../../store/transaction';
-import { type Context, change, described, optional } from '../command';
+import { type Command, type Context, change, defineCommand, described, optional } from '../command';
 import { singleLine } from '../task-fields';
 
 export const sprintRef = described(z.string(), "A sprint's id or name");
@@ -26,6 +26,30 @@ export async function loadPlanning({ store }: Context): Promise<{ board: Board; 
   const board = await store.read();
   return { board, planning: readPlanning(store.location, board) };
 }
+
+export type WithProgress<T extends Group> = T & { progress: GroupProgress };
+
+export const withProgress = <T extends Group>(planning: Planning, group: T): WithProgress<T> => ({
+  ...group,
+  progress: planning.progressOf(group),
+});
+
+/** The command that lists the plans, or the sprints. */
+export const listCommand = <T extends Group>(
+  field: GroupField,
+  summary: string,
+  groupsOf: (planning: Planning) => Groups<T>,
+): Command<Record<never, never>, WithProgress<T>[]> =>
+  defineCommand({
+    summary,
+    effect: 'read',
+    input: {},
+    cli: { examples: [`${field} list`] },
+    async run(_, context) {
+      const { planning } = await loadPlanning(context);
+      return groupsOf(planning).all.map((group) => withProgress(planning, group));
+    },
+  });
 
 /** One step to undo, with the plans and sprints as they are under the lock. */
 export async function changePlanning<T>(

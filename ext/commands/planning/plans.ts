@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { BoardError } from '../../model/errors';
 import { criticalPath } from '../../model/planning/dependencies';
 import { blankPlan, type Plan } from '../../model/planning/plan';
-import type { GroupProgress, Planning, PlanningRecords } from '../../model/planning/planning';
+import type { Planning, PlanningRecords } from '../../model/planning/planning';
 import type { Task } from '../../model/task';
 import { readPlanning, readPlanningRecords } from '../../store/planning';
 import type { Transaction } from '../../store/transaction';
@@ -15,12 +15,15 @@ import {
   deleteGroup,
   editGroup,
   goalField,
+  listCommand,
   loadPlanning,
+  type WithProgress,
+  withProgress,
   planRef,
   readable,
 } from './groups';
 
-export type PlanSummary = Plan & { progress: GroupProgress };
+export type PlanSummary = WithProgress<Plan>;
 
 export interface PlanDetail extends PlanSummary {
   tasks: Task[];
@@ -34,7 +37,7 @@ async function planDetail(context: Context, ref: string | undefined): Promise<Pl
   const plan = planning.plans.resolve(ref);
   const tasks = board.sort(planning.tasksOf(plan));
   const path = criticalPath(tasks.filter((task) => planning.isOpen(task)));
-  return { ...plan, progress: planning.progressOf(plan), tasks, criticalPath: path.map(({ id }) => id) };
+  return { ...withProgress(planning, plan), tasks, criticalPath: path.map(({ id }) => id) };
 }
 
 /** Gives the new plan's id. */
@@ -52,16 +55,7 @@ export const planningRecords = defineCommand({
   run: async (_, { store }): Promise<PlanningRecords> => readPlanningRecords(store.location),
 });
 
-export const listPlans = defineCommand({
-  summary: 'List the plans with their progress',
-  effect: 'read',
-  input: {},
-  cli: { examples: ['plan list'] },
-  async run(_, context): Promise<PlanSummary[]> {
-    const { planning } = await loadPlanning(context);
-    return planning.plans.all.map((plan) => ({ ...plan, progress: planning.progressOf(plan) }));
-  },
-});
+export const listPlans = listCommand('plan', 'List the plans with their progress', ({ plans }) => plans);
 
 export const getPlan = defineCommand({
   summary: 'Show a plan with its tasks, progress and critical path',

@@ -62,8 +62,9 @@ export const acceptPlanFile = defineCommand({
     try {
       proposal = JSON.parse(new TextDecoder().decode(readFileSync(source === '-' ? 0 : source)));
     } catch (error) {
-      if (!file && errorCode(error) === 'ENOENT')
-        throw new BoardError('not-found', 'No proposal is waiting. Get one with "agent-board plan auto".');
+      const missing = file ? `There is no file ${file}.` : 'No proposal is waiting.';
+      if (errorCode(error) === 'ENOENT')
+        throw new BoardError('not-found', `${missing} Get a proposal with "agent-board plan auto".`);
       throw new BoardError('invalid', `${source} cannot be read as JSON: ${messageOf(error)}`);
     }
     const accepted = await write(proposal, branch, context);

@@ -3,7 +3,7 @@ import { today } from '../../model/dates';
 import { BoardError } from '../../model/errors';
 import { withNumber } from '../../model/ids';
 import { setFields } from '../../model/planning/fields';
-import { type GroupProgress, type Planning, totalPoints } from '../../model/planning/planning';
+import { type Planning, totalPoints } from '../../model/planning/planning';
 import { blankSprint, DEFAULT_DAYS, MOST_DAYS, type Sprint } from '../../model/planning/sprint';
 import type { Values } from '../../model/record-write';
 import type { Task } from '../../model/task';
@@ -20,12 +20,15 @@ import {
   editGroup,
   goalField,
   latestSprintRef,
+  listCommand,
   loadPlanning,
+  type WithProgress,
+  withProgress,
   sprintRef,
   uncompleted,
 } from './groups';
 
-export type SprintSummary = Sprint & { progress: GroupProgress };
+export type SprintSummary = WithProgress<Sprint>;
 
 export interface SprintDetail extends SprintSummary {
   tasks: Task[];
@@ -42,8 +45,7 @@ export async function sprintDetail(context: Context, ref: string | undefined): P
   const { sprints } = planning;
   const sprint = (ref === undefined && (planning.latestSprint ?? sprints.all[0])) || sprints.resolve(ref);
   return {
-    ...sprint,
-    progress: planning.progressOf(sprint),
+    ...withProgress(planning, sprint),
     tasks: board.sort(planning.tasksOf(sprint)),
     recentVelocity: planning.recentVelocity,
     blockedFromOutside: [...planning.blockersOutside(sprint)].map(([path, blockers]) => ({
@@ -96,16 +98,7 @@ function joining(tasks: Task[]): Task[] {
   return tasks;
 }
 
-export const listSprints = defineCommand({
-  summary: 'List the sprints, oldest first',
-  effect: 'read',
-  input: {},
-  cli: { examples: ['sprint list'] },
-  async run(_, context): Promise<SprintSummary[]> {
-    const { planning } = await loadPlanning(context);
-    return planning.sprints.all.map((sprint) => ({ ...sprint, progress: planning.progressOf(sprint) }));
-  },
-});
+export const listSprints = listCommand('sprint', 'List the sprints, oldest first', ({ sprints }) => sprints);
 
 export const getSprint = defineCommand({
   summary: 'Show a sprint with its tasks, and its points against recent velocity',
