@@ -11,7 +11,7 @@ import { focusCursor, revealCursor } from './cursor';
 const INPUT = '.quick-add input';
 
 export function startAdding(stage?: string): void {
-  setView({ adding: { stage }, open: view.isNarrow ? undefined : view.open });
+  setView({ screen: 'board', adding: { stage }, open: view.isNarrow ? undefined : view.open });
   // At once where it can be, so that the next key is not taken for a shortcut.
   queueMicrotask(() => document.querySelector<HTMLElement>(INPUT)?.focus());
   focusSoon(INPUT);

@@ -6,9 +6,9 @@ import { openTask } from '../state/actions';
 import { type Card, cards } from '../state/cards';
 import { icon, iconButton, notice } from '../ui/controls';
 import { PlainElement } from '../ui/element';
+import { leftToRight, topToBottom } from './graph-drawing';
 import { pointsFact } from './parts';
 
-const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [196, 56, 44, 16];
 const MARGINS = 36;
 const MOST_NODES = 1500;
 
@@ -22,26 +22,11 @@ const STATES = {
 const stateOf = (card: Card): keyof typeof STATES =>
   !cards.isOpen(card) ? 'done' : card.blockedBy.length > 0 ? 'blocked' : card.ready ? 'ready' : 'started';
 
-const leftOf = ({ column }: Place): number => column * (WIDTH + GAP_X);
-const topOf = ({ row }: Place): number => row * (HEIGHT + GAP_Y);
-
-/** An edge that passes a column runs in the gap between two rows, so that it never seems to touch a task there. */
-function edgePath(from: Place, to: Place): string {
-  const [x, y, endX, endY] = [leftOf(from) + WIDTH, topOf(from) + HEIGHT / 2, leftOf(to), topOf(to) + HEIGHT / 2];
-  const curve = (x0: number, y0: number, y1: number): string =>
-    `C${x0 + GAP_X / 2},${y0} ${x0 + GAP_X / 2 - 6},${y1} ${x0 + GAP_X - 6},${y1}`;
-  const lane = endY + ((HEIGHT + GAP_Y) / 2) * (from.row < to.row ? -1 : 1);
-  const way =
-    to.column - from.column === 1
-      ? curve(x, y, endY)
-      : `${curve(x, y, lane)}H${endX - GAP_X}${curve(endX - GAP_X, lane, endY)}`;
-  return `M${x},${y}${way}H${endX - 1}m-5,-4l5,4l-5,4`;
-}
-
-/** Tasks from left to right in the order in which they can be done. */
+/** Tasks in the order in which they can be done. */
 @customElement('ab-graph')
 export class Graph extends PlainElement {
   @property({ attribute: false }) tasks: readonly Card[] = [];
+  @property({ attribute: false }) isStacked = false;
 
   @state() private hidesDone = false;
   @state() private isFitted = false;
@@ -57,7 +42,7 @@ export class Graph extends PlainElement {
     );
   }
 
-  private node(card: Card, place: Place, isCritical: boolean): TemplateResult {
+  private node(card: Card, box: string, isCritical: boolean): TemplateResult {
     const status = stateOf(card);
     const [iconName, word] = STATES[status];
     const label =
@@ -68,7 +53,7 @@ export class Graph extends PlainElement {
           : word;
     const full = `${card.id} ${card.title}. ${label}${isCritical ? '. On the critical path' : ''}`;
     return html`<button type="button" class="node is-${status} ${isCritical ? 'is-critical' : ''}" data-task-id=${card.id} title=${full}
-      .style=${`left:${leftOf(place)}px;top:${topOf(place)}px;width:${WIDTH}px;height:${HEIGHT}px`} @click=${() => openTask(card)}>
+      .style=${box} @click=${() => openTask(card)}>
       <span class="node-head">${icon(iconName)}<span>${card.id} · ${word}</span>${pointsFact(card)}</span><span class="node-title" dir="auto">${card.title}</span>${isCritical ? html`<span class="unseen">On the critical path</span>` : nothing}
     </button>`;
   }
@@ -76,13 +61,15 @@ export class Graph extends PlainElement {
   protected override render(): TemplateResult {
     const open = this.tasks.filter((card) => cards.isOpen(card));
     const shown = this.hidesDone || this.tasks.length > MOST_NODES ? open.slice(0, MOST_NODES) : this.tasks;
-    const { places, edges, columns, rows } = layOut(shown);
+    const layout = layOut(shown);
+    const { places, edges } = layout;
+    const { width, height, boxOf, edgePath } = (this.isStacked ? topToBottom : leftToRight)(layout);
     const path = criticalPath(open);
     const steps = new Map(path.map((card, index) => [card, index]));
     const isCritical = ([from, to]: [Card, Card]): boolean => steps.get(to) === (steps.get(from) ?? -2) + 1;
     const drawn = (some: [Card, Card][]): string =>
       some.map(([from, to]) => edgePath(places.get(from) as Place, places.get(to) as Place)).join('');
-    const [width, height] = [columns * (WIDTH + GAP_X) - GAP_X, rows * (HEIGHT + GAP_Y)];
+
     return html`<div class="legend">
         ${Object.entries(STATES).map(([status, [iconName, word]]) => html`<span class="is-${status}">${icon(iconName)}${this.tasks.filter((card) => stateOf(card) === status).length} ${word.toLowerCase()}</span>`)}
         ${path.length > 0 ? html`<span><i class="swatch is-critical"></i>Critical path: ${path.length} tasks</span>` : nothing}
@@ -94,7 +81,7 @@ export class Graph extends PlainElement {
       ${shown.length < this.tasks.length ? notice('info', `The graph shows ${shown.length} open tasks of the ${this.tasks.length}.`) : nothing}
       <div class="graph-scroll"><div class="graph" role="group" aria-label="Dependency graph" .style=${`width:${width}px;height:${height}px;zoom:${this.isFitted ? Math.min(1, (this.clientWidth - MARGINS) / width) : 1}`}>
         <svg width=${width} height=${height} aria-hidden="true">${svg`<path d=${drawn(edges.filter((edge) => !isCritical(edge)))}></path><path class="is-critical" d=${drawn(edges.filter(isCritical))}></path>`}</svg>
-        ${[...places].map(([card, place]) => this.node(card, place, steps.has(card)))}
+        ${[...places].map(([card, place]) => this.node(card, boxOf(place), steps.has(card)))}
       </div></div>`;
   }
 }

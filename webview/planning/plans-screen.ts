@@ -76,7 +76,7 @@ function planView(plan: Plan, known: Planning<Card>): TemplateResult {
           : nothing
       }
     </div>
-    ${tasks.length > 0 ? html`<ab-graph .tasks=${tasks}></ab-graph>` : nothing}`;
+    ${tasks.length > 0 ? html`<ab-graph .tasks=${tasks} .isStacked=${view.isNarrow}></ab-graph>` : nothing}`;
 }
 
 @customElement('ab-plans')

@@ -1,5 +1,7 @@
 import type { PlanDiff } from '../../ext/commands/git/diff';
+import type { ProposalRequest } from '../../ext/commands/planning/auto-plan';
 import type { ActivityState, GitState, Screen } from '../../ext/hosts/session/protocol';
+import type { Proposal } from '../../ext/model/planning/proposal';
 import { loadState, saveState } from '../host';
 import { changed } from './signal';
 
@@ -32,6 +34,8 @@ interface Remembered {
   open: { path: string; id: string } | undefined;
   /** Typing not yet saved, by board folder and task id. */
   drafts: Readonly<Record<string, Draft | undefined>>;
+  /** A requirement being typed, or a proposal being edited. */
+  unaccepted: { request?: ProposalRequest; proposal?: Proposal };
 }
 
 export type Dialog =
@@ -83,6 +87,7 @@ const remembered: Remembered = {
   collapsed: [],
   open: undefined,
   drafts: {},
+  unaccepted: {},
 };
 
 const narrowQuery = matchMedia('(max-width: 560px)');

@@ -17,10 +17,10 @@ import {
   goalField,
   listCommand,
   loadPlanning,
-  type WithProgress,
-  withProgress,
   planRef,
   readable,
+  type WithProgress,
+  withProgress,
 } from './groups';
 
 export type PlanSummary = WithProgress<Plan>;

@@ -22,10 +22,10 @@ import {
   latestSprintRef,
   listCommand,
   loadPlanning,
-  type WithProgress,
-  withProgress,
   sprintRef,
   uncompleted,
+  type WithProgress,
+  withProgress,
 } from './groups';
 
 export type SprintSummary = WithProgress<Sprint>;
