@@ -5,7 +5,7 @@ import { BoardError } from '../model/errors';
 import { readAgents, waitingAgentPaths } from '../store/agents';
 import { type ApprovalKind, Approvals } from '../store/approvals';
 import type { MarkdownStateManager } from '../store/markdown-state-manager';
-import { mcpWaiting } from '../store/mcp-servers';
+import { configuredServers, mcpWaiting } from '../store/mcp-servers';
 import { expandHome, type Workspace, Workspaces } from '../store/workspaces';
 import { defineCommand, optional } from './command';
 
@@ -65,7 +65,7 @@ export const trust = defineCommand({
     revoke: optional(z.boolean(), 'Take the approval back'),
   },
   cli: { positional: ['value'], examples: ['trust', 'trust lm-studio', 'trust "npm test"', 'trust ../api --revoke'] },
-  async run({ value: typed, revoke }, { store }): Promise<Trust> {
+  async run({ value: typed, revoke }, { store, warn }): Promise<Trust> {
     const board = await store.read();
     const approved = (): string[] => [...new Set(KINDS.flatMap((kind) => new Approvals(store.location, kind).list()))];
     if (revoke && typed === undefined) throw new BoardError('usage', 'Name the value whose approval to take back.');
@@ -78,6 +78,8 @@ export const trust = defineCommand({
       for (const kind of revoke ? KINDS : kindsFor(value, before, approved()))
         await new Approvals(store.location, kind).set(value, !revoke);
     }
+    const { problem } = configuredServers(store.location);
+    if (problem) warn?.(problem);
     const uses = new Map(waitingIn(store, board).map(({ value, use }) => [value, use]));
     return { waiting: [...uses.keys()], approved: approved(), uses: Object.fromEntries(uses) };
   },

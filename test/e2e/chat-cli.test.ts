@@ -71,6 +71,13 @@ describe('context', () => {
     expect(model.requests[2].system).toBe('File src/cart/total.ts:\n```ts\nchanged\n```');
   });
 
+  test('a thread that came with a clone cannot pin a secret', async () => {
+    const settings = { pinned: [{ kind: 'file', name: 'src/cart/.env' }] };
+    const project = chatProject({ 'local/threads/theirs.jsonl': JSON.stringify({ settings }) });
+    await expect(say(project, 'Hello', { thread: 'last' })).rejects.toThrow('cannot be pinned');
+    expect(model.requests).toEqual([]);
+  });
+
   test('completion finds a name, scattered letters, a task and an agent, and never a secret', async () => {
     const store = new MarkdownStateManager(chatProject({ '../docs/[a]-b.md': '' }).folder);
     const typed = ['#TOTAL', '#sctot', '#cart', '#[a]-', '#task-7', '#limit', '@revw', '#.env'];

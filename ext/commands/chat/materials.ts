@@ -10,8 +10,9 @@ import { type Piece, type Source, sourceId } from '../../model/chat/pieces';
 import { MODE_PROMPTS } from '../../model/chat/prompts';
 import type { Mode } from '../../model/chat/thread';
 import { uniqueBy } from '../../model/collections';
-import { messageOf } from '../../model/errors';
+import { BoardError, messageOf } from '../../model/errors';
 import { describeStack } from '../../model/stack';
+import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { relevantMemories } from '../../store/memories';
 import { planningContext } from '../../store/planning-context';
 import { detectStack } from '../../store/stack';
@@ -27,11 +28,22 @@ export interface Obstacle {
 
 const MOST_ATTACHMENTS = 100;
 
+/** A pin is read again unasked, and its thread's file may have come with a clone. */
+async function requirePinnable({ location }: MarkdownStateManager, path: string): Promise<void> {
+  await new Workspace(location.projectRoot).visible(path).catch(() => {
+    throw new BoardError(
+      'invalid',
+      `${path} is ignored or may hold secrets, so it cannot be pinned. Remove its chip, and name it in the message.`,
+    );
+  });
+}
+
 /** Reads what the user named. */
 export async function readAttachments(
   { store }: Context,
   named: (Mention | Source)[],
   isExact: boolean,
+  { arePinned = false } = {},
 ): Promise<{ pieces: Piece[]; obstacles: Obstacle[] }> {
   const [pieces, obstacles] = [[] as Piece[], [] as Obstacle[]];
   const idOf = (one: Mention | Source): string => ('typed' in one ? `mention:${one.typed}` : sourceId(one));
@@ -43,6 +55,8 @@ export async function readAttachments(
       };
     try {
       const source = 'typed' in one ? await sourceOf(store, one, isExact) : one;
+      if (arePinned && isExact && source?.kind === 'file' && source.text === undefined)
+        await requirePinnable(store, source.name);
       if (source) pieces.push(await pieceOf(store, source, isExact));
     } catch (error) {
       obstacles.push({ id: idOf(one), message: messageOf(error) });

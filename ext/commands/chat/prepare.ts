@@ -107,7 +107,7 @@ export async function prepareChat(
   const agent = addressed || ownAgent ? requireAgent(store, addressed ?? ownAgent) : undefined;
   const isPlan = addressed !== undefined && agent?.id === 'planner';
 
-  const pinned = await readAttachments(context, pin.map(asMention), isExact);
+  const pinned = await readAttachments(context, pin.map(asMention), isExact, { arePinned: true });
   const named = await readAttachments(
     context,
     [...attach.map(asMention), ...mentions.filter((mention) => !isAgent(mention))],
