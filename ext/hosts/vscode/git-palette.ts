@@ -63,6 +63,7 @@ async function resolve(palette: Palette): Promise<void> {
     conflicts: [first],
   } = await palette.call('resolve', {});
   const renames = renumbered.map(({ from, to }) => ` ${from} is now ${to}.`).join('');
+  if (resolved.length === 0 && !renames && !first) return void tell('The board has no conflicts.');
   void tell(`Resolved ${plural(resolved.length, 'file')}.${renames}${first ? ' Pick a side for what is left.' : ''}`);
   if (first) await palette.views.follow({ kind: 'intent', action: 'show', path: first.path });
 }
