@@ -14,7 +14,7 @@ const MOST_COUNTED = DECLARED - 1;
 
 /** Before the postings comes a filter with a bit for each term, which answers most look-ups with one read. */
 const PER_FILTER_WORD = 8;
-const filterPlace = (term: Term, words: number): number => (term >>> 5) % words;
+const filterPlace = (term: Term, words: number): number => Math.imul((term >>> 5) & 0xffff, words) >>> 16;
 
 interface ChunkTerms {
   all: Term[];
@@ -51,7 +51,7 @@ export function eachPosting(
   visit: (chunk: number, count: number, isDeclared: boolean) => void,
 ): void {
   const { length } = postings;
-  const start = Math.ceil(length / (PER_FILTER_WORD + 1));
+  const start = ((length + PER_FILTER_WORD) / (PER_FILTER_WORD + 1)) | 0;
   if (length === 0 || ((postings[filterPlace(term, start)] as number) & (1 << term)) === 0) return;
   const first = term * TERM;
   // Hashes are spread evenly, so two guesses land nearer than a binary search does with as many reads of memory.
