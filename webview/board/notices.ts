@@ -4,7 +4,7 @@ import { firstError } from '../../ext/model/task';
 import { plural } from '../../ext/model/words';
 import { runNotices } from '../agents/run-facts';
 import { gitNotices } from '../git/git-notices';
-import { call } from '../host';
+import { askHost, call, surface } from '../host';
 import { attempt, openFile } from '../state/actions';
 import { cards } from '../state/cards';
 import { isSearching } from '../state/full-text';
@@ -72,7 +72,12 @@ export function welcome(): TemplateResult {
     <p>A board is a folder of Markdown files, one for each task, that you commit with your code.</p>
     ${button('Create a board', create, 'primary')}
     <p class="muted">This writes two small files to <code>${cards.info?.folder}</code>.</p>
-    <p class="muted">If another tool keeps your tasks as Markdown, open its folder with the setting <code>agentBoard.folder</code> or with <code>--dir</code>.</p>
+    ${
+      surface === 'browser'
+        ? html`<p class="muted">If another tool has your tasks, open its folder with <code>--dir</code>, or run <code>agent-board import</code>.</p>`
+        : html`<p>Are your tasks in Backlog.md, Task Master, Jira or a spreadsheet?</p>
+          ${button('Use existing tasks', () => attempt(askHost({ type: 'useExistingTasks' })))}`
+    }
     ${view.git?.problem ? nothing : linkButton('Show another repository', () => setView({ dialog: { kind: 'git' } }))}
   </main>`;
 }

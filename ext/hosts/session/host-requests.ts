@@ -8,6 +8,7 @@ import { isRecordPath } from '../../model/layout';
 import { LIMITS } from '../../model/limits';
 import { SETTINGS_FILE } from '../../model/settings';
 import { staysInProject } from '../../store/files';
+import type { BoardLocation } from '../../store/location';
 import { CHAT_REQUESTS, type ChatHost } from './chat-requests';
 import type { OpenBoard } from './open-board';
 import type { HostMessage, HostRequest } from './protocol';
@@ -29,6 +30,7 @@ export interface Host extends ChatHost {
   openDiff?(comparison: Comparison): Promise<void>;
   openUrl?(url: string): Promise<void>;
   openFolder?(folder: string): Promise<void>;
+  useExistingTasks?(location: BoardLocation): Promise<void>;
 }
 
 async function comparisonFor(
@@ -115,6 +117,8 @@ export const HOST_REQUESTS: Handlers = {
     const { worktree } = await branchWork.run({ id: String(id) }, context);
     if (worktree) await host.openFolder?.(worktree);
   },
+
+  useExistingTasks: async (_, { store }, host) => host.useExistingTasks?.(store.location),
 
   async switchBoard({ root }, { context }, host) {
     const { repositories } = await repos.run({}, context);

@@ -98,6 +98,7 @@ export type HostRequest =
   | { type: 'openPlanPullRequest' }
   | { type: 'openWorktree'; id: string }
   | { type: 'switchBoard'; root: string }
+  | { type: 'useExistingTasks' }
   | { type: 'answer'; key: number; answer: Answer }
   | ChatRequest;
 

@@ -47,6 +47,7 @@ export class BoardPage implements vscode.Disposable {
         openDiff,
         openUrl,
         openFolder,
+        useExistingTasks: async (location) => (await import('./existing-tasks')).useExistingTasks(location),
         ...chatHost,
       });
       await this.session.receive(message);

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { LiveEvent } from '../../commands/events';
 import type { CommandName, InputOf, ResultOf } from '../../commands/table';
-import { messageOf } from '../../model/errors';
+import { BoardError, messageOf } from '../../model/errors';
 import type { Task } from '../../model/task';
 import type { BoardViews } from './board-views';
 import type { CurrentBoard } from './current-board';
@@ -39,12 +39,20 @@ export class Palette {
     return Promise.resolve(result) as Promise<ResultOf<Name>>;
   }
 
+  private async showFailure(error: unknown): Promise<void> {
+    // The sidebar says why there is no board, and offers to create one.
+    if (error instanceof BoardError && error.code === 'no-board') {
+      void vscode.window.showInformationMessage('There is no board here yet.');
+      await this.views.follow({ kind: 'intent', action: 'reveal' });
+    } else await vscode.window.showErrorMessage(plainText(messageOf(error)));
+  }
+
   register<Arguments extends unknown[]>(name: string, run: (...args: Arguments) => unknown): void {
     const command = async (...args: Arguments): Promise<void> => {
       try {
         await run(...args);
       } catch (error) {
-        void vscode.window.showErrorMessage(plainText(messageOf(error)));
+        void this.showFailure(error);
       }
     };
     this.context.subscriptions.push(vscode.commands.registerCommand(`agentBoard.${name}`, command));

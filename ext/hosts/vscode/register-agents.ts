@@ -46,7 +46,7 @@ async function runReady(palette: Palette): Promise<void> {
   const detail = `${waiting
     .slice(0, 20)
     .map(({ id }) => id)
-    .join(', ')}. Each gets its own branch and worktree.`;
+    .join(', ')}. Each gets its own branch and worktree. One that depends on another starts when you merge that one.`;
   if (
     !(await vscode.window.showInformationMessage(
       `Run ${plural(waiting.length, 'task')}?`,
