@@ -22,7 +22,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('planning in VS Code', () => {
     const project = new Project({ 'board.yaml': 'backends:\n  default: lm-studio\n' }).commitAll();
     project.cli(['trust', 'lm-studio']);
     const window = await code.open(project.root);
-    const tab = await window.tab();
+    let tab = await window.tab();
     const press = (name: string) => tab.getByRole('button', { name, exact: true }).click();
     const shows = (text: string) => tab.getByText(text).first().waitFor();
     const expectAccessible = async () => expect(await seriousFindings(tab)).toEqual([]);
@@ -35,9 +35,16 @@ describe.skipIf(lacks('chromium', 'code-server'))('planning in VS Code', () => {
     await press('Leave out task 4');
     await tab.getByLabel('Task 3', { exact: true }).getByLabel('Title').fill('Throttle logins');
     await tab.getByLabel('Task 1', { exact: true }).getByLabel('Points').fill('8');
+    await window.page.keyboard.press('Tab');
     await expectAccessible();
+    const reloaded = window.page.waitForEvent('framedetached');
+    await window.run('Developer: Reload Webviews');
+    await reloaded;
+    const fresh = window.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+    await fresh.getByText('Proposal: 3 tasks, 15 points').waitFor();
     expect(Object.keys(filesOf(project))).toEqual(['board.yaml']);
-    await press('Accept');
+    await fresh.getByRole('button', { name: 'Accept', exact: true }).click();
+    tab = await window.tab();
     await shows('0 of 15 points done');
     expect(await card(tab, 'TASK-3').getAttribute('title')).toBe(
       'TASK-3 Throttle logins. Blocked by TASK-2. On the critical path',
@@ -50,6 +57,10 @@ describe.skipIf(lacks('chromium', 'code-server'))('planning in VS Code', () => {
     await press('Create');
     await card(tab, 'TASK-2').dragTo(tab.getByLabel('In the sprint'));
     await tab.getByLabel('Waits for TASK-1, outside the sprint').waitFor();
+    await press('Add TASK-1 to the sprint');
+    await shows('13 points committed');
+    await window.page.keyboard.press('Control+z');
+    await shows('5 points committed');
     await press('Add TASK-1 to the sprint');
     await card(tab, 'TASK-3').getByText('Throttle').click();
     await tab.locator('.detail').getByLabel('Sprint').selectOption('sprint-1');

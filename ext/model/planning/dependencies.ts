@@ -15,13 +15,15 @@ export function inWorkOrder<T extends Task>(tasks: readonly T[]): Map<T, T[]> {
   const left = new Map(tasks.map((task) => [task, task.dependsOn.filter((id) => byId.has(id)).length]));
   const ordered = new Map<T, T[]>();
   const place = (roots: T[]): void => {
-    for (const task of roots) {
+    // A stack, so that a task comes straight after the last that it waits for.
+    const stack = roots.toReversed();
+    for (let task = stack.pop(); task; task = stack.pop()) {
       if (ordered.has(task)) continue;
       const before = task.dependsOn.flatMap((id) => byId.get(id) ?? []).filter((other) => ordered.has(other));
       ordered.set(task, before);
-      for (const next of waiting.get(task.id) ?? []) {
+      for (const next of waiting.get(task.id)?.toReversed() ?? []) {
         left.set(next, (left.get(next) as number) - 1);
-        if (left.get(next) === 0) roots.push(next);
+        if (left.get(next) === 0) stack.push(next);
       }
     }
   };

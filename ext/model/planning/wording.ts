@@ -4,7 +4,7 @@ import type { GroupProgress } from './planning';
 import type { Sprint } from './sprint';
 
 export const progressLine = ({ tasks, points }: GroupProgress): string =>
-  `${tasks.done} of ${plural(tasks.total, 'task')} and ${points.done} of ${plural(points.total, 'point')} done`;
+  `${tasks.done} of ${plural(tasks.total, 'task')}${points.total > 0 ? ` and ${points.done} of ${plural(points.total, 'point')}` : ''} done`;
 
 /** Such as "day 3 of 14, until 2027-03-14". */
 export function sprintTime({ status, start, end, completed, durationDays }: Sprint, today: string): string {
