@@ -46,8 +46,11 @@ export interface TurnResult {
   usage: Usage;
   /** Whether something that needs approval was done. */
   hasActed: boolean;
+  /** The last answer ended at the model's length limit. */
+  isCut?: boolean;
 }
 
+const MORE_ROOM = 'Load the model with a longer context, choose another model, or send less.';
 const RETRIES = 3;
 const LONGEST_WAIT_MS = 60_000;
 /** The rest of the window is for the answer. */
@@ -115,7 +118,7 @@ class Loop {
     const abort = (): void => stop.abort();
     const silence = setTimeout(abort, choice.timeoutSeconds * 1000);
     this.signal.addEventListener('abort', abort);
-    result.text = '';
+    [result.text, result.isCut] = ['', false];
     let isCounted = result.usage.input > 0 && !result.usage.isEstimate && Boolean(choice.backend.addsOwnPrompt);
     try {
       this.signal.throwIfAborted();
@@ -127,6 +130,7 @@ class Loop {
         isCounted ||= event.type === 'usage';
         if (event.type === 'tool-call') calls.push(event.call);
         else if (event.type === 'usage') this.count(event.usage);
+        else if (event.type === 'cut') result.isCut = true;
         else if (event.type !== 'working') this.emit(event);
         if (event.type === 'text') result.text += event.text;
         if (result.text.length > LIMITS.answerCharacters)
@@ -141,6 +145,8 @@ class Loop {
       clearTimeout(silence);
       this.signal.removeEventListener('abort', abort);
     }
+    if (result.isCut)
+      this.emit({ type: 'notice', text: 'The model reached its length limit, so this answer is incomplete.' });
     const output = messageTokens({ role: 'assistant', content: result.text, calls });
     if (!isCounted) this.count({ input: this.fixedTokens + tokensIn(result.messages), output, isEstimate: true });
     return calls.length > 0 || tools.length === 0 ? calls : callsInText(result.text);
@@ -158,7 +164,7 @@ class Loop {
           this.window = Math.min(this.window, this.fixedTokens + tokensIn(this.result.messages)) * 0.9;
           if (attempt === RETRIES || !this.fit())
             throw new BackendError(
-              `${error.message}\nThe request does not fit the model's context window. Load the model with a longer context, choose another model, or send less.`,
+              `${error.message}\nThe request does not fit the model's context window. ${MORE_ROOM}`,
             );
         }
         if (attempt === RETRIES || wait > LONGEST_WAIT_MS) throw error;
@@ -173,7 +179,11 @@ class Loop {
   }
 
   async run(): Promise<void> {
-    const { tools, permissions } = this.turn;
+    const {
+      tools,
+      permissions,
+      choice: { backend, model },
+    } = this.turn;
     let failures = 0;
     for (let step = 0; step < LIMITS.agentSteps; step++) {
       const calls = (await this.requestWithRetries()).map((call, index) => ({
@@ -184,13 +194,19 @@ class Loop {
       const recorded = calls.map((call) => ({ ...call, arguments: JSON.stringify(argumentsOf(call) ?? {}) }));
       this.append({ role: 'assistant', content: this.result.text, ...(calls.length > 0 && { calls: recorded }) });
       if (calls.length === 0) return;
+      if (step === 0 && model.isWindowGuessed) this.window = (await backend.model(model.id)).window;
+      // Ollama would drop the start of such a request without a word.
+      if (this.fixedTokens > this.window * REQUEST_SHARE)
+        throw new BackendError(
+          `The prompt and the tools leave no room in this model's window of ${Math.round(this.window)} tokens. ${MORE_ROOM}`,
+        );
       this.result.text = '';
       for (const call of calls) {
         const onStart = (summary: string, acts: boolean): void => {
           this.result.hasActed ||= acts;
           this.emit({ type: 'tool-start', callId: call.id, summary });
         };
-        const room = Math.min(LIMITS.toolResultCharacters, Math.round(this.window));
+        const room = Math.min(backend.resultCharacters ?? LIMITS.toolResultCharacters, Math.round(this.window));
         const message = await answerCall(call, { tools, permissions, signal: this.signal, room, onStart });
         failures = message.outcome === 'done' || message.outcome === 'rejected' ? 0 : failures + 1;
         this.append(message);

@@ -6,6 +6,8 @@ export interface ModelInfo {
   name: string;
   /** How many tokens a request may have. */
   window: number;
+  /** Set for a model that is not loaded yet. Its true window is known once it has answered. */
+  isWindowGuessed?: boolean;
 }
 
 export interface ModelRequest {
@@ -20,6 +22,8 @@ export type BackendEvent =
   | { type: 'tool-call'; call: ToolCall }
   | { type: 'usage'; usage: Usage }
   | { type: 'notice'; text: string }
+  /** The answer ended at the model's length limit. */
+  | { type: 'cut' }
   /** A sign of life with nothing to show, as while a model reasons. */
   | { type: 'working' };
 
@@ -38,6 +42,8 @@ export interface AgentBackend {
   readonly notice: string;
   /** Set for a program that puts a prompt of its own before ours. */
   readonly addsOwnPrompt?: boolean;
+  /** For a program that would cut a longer tool result out of our sight. */
+  readonly resultCharacters?: number;
   /** Throws when the backend is not available, with the reason and the fix. */
   models(): Promise<ModelInfo[]>;
   /** The model of that name, or the backend's usual one. Throws like `models`. */

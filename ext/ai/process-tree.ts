@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import spawn from 'cross-spawn';
 import { requireTrust } from '../git/run';
@@ -25,7 +25,7 @@ export function findProgram(name: string): string | undefined {
         .map((folder) => join(folder, name));
   return places
     .flatMap((place) => endings.map((ending) => place + ending))
-    .find((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
+    .find((file) => existsSync(file) && statSync(file).isFile());
 }
 
 /** Descriptor 3 closes when we die, however we die, and the group then ends itself. */

@@ -83,7 +83,7 @@ export async function answerCall(
     if (denial) return result(denial.outcome, denial.reason);
     signal.throwIfAborted();
     onStart(summary, action.question !== undefined);
-    return result('done', await action.run(signal));
+    return result('done', await action.run(signal, room));
   } catch (error) {
     if (signal.aborted) return result('failed', 'Stopped by the user.');
     return result(error instanceof BoardError && error.code === 'unapproved' ? 'refused' : 'failed', messageOf(error));

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import ignore from 'ignore';
+import { GitService } from '../git/git-service';
 import { splitOutput } from '../git/raw';
 import { findRepository } from '../git/repository';
 import { tryGit } from '../git/run';
@@ -56,14 +57,10 @@ export class Workspace {
   private async isIgnored(path: string, file: string): Promise<boolean> {
     if (this.listed?.paths.includes(path)) return false;
     // The nearest repository decides, which may be a submodule.
-    const root = findRepository(dirname(file))?.root;
-    if (!root) return this.ownRules().ignores(path);
-    const input = `./${toPosix(relative(root, file))}\0`;
-    const { exitCode, stdout } = await tryGit(root, ['check-ignore', '--stdin', '-z', '--verbose', '--non-matching'], {
-      input,
-    });
-    const pattern = stdout.toString().split('\0')[2];
-    if (exitCode > 1 || (pattern && !pattern.startsWith('!'))) return true;
+    const repository = findRepository(dirname(file));
+    if (!repository) return this.ownRules().ignores(path);
+    const { root } = repository;
+    if (await new GitService(repository).isIgnored(toPosix(relative(root, file)))) return true;
     return isInside(this.root, root) && root !== this.root && this.isIgnored(toPosix(relative(this.root, root)), root);
   }
 

@@ -29,6 +29,8 @@ export interface Context {
   background?: Pick<Context, 'signal' | 'emit'>;
   /** In an editor: what is open there, and the coach's settings. */
   coachOptions?(): CoachOptions;
+  /** Set for a model's tool call. It commits nothing, since a hook could run code that the model wrote. */
+  isModel?: boolean;
   /** There, a flag that names a backend approves it. */
   isCommandLine?: boolean;
   /** A host's own settings and backends. Without them the environment decides. */

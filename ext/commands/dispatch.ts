@@ -39,7 +39,12 @@ export async function dispatch(message: unknown, context: Context): Promise<unkn
   const writesBefore = store.writeCount;
   const before = mayStartAgents(type, context) ? await store.read() : undefined;
   const result = await command.run(input.data, context);
-  if (command.effect === 'write' && store.writeCount > writesBefore && store.settings.read().git.autoCommit) {
+  if (
+    !context.isModel &&
+    command.effect === 'write' &&
+    store.writeCount > writesBefore &&
+    store.settings.read().git.autoCommit
+  ) {
     const { commit, commitOrWarn } = await import('./git/commit');
     await commitOrWarn(context, () => commit.run({}, context));
   }

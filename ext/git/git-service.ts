@@ -129,6 +129,14 @@ export class GitService {
     if (gone && !existsSync(gone)) await this.run(['worktree', 'remove', gone]);
   }
 
+  /** A path that git cannot tell about counts as ignored. */
+  async isIgnored(path: string): Promise<boolean> {
+    const { exitCode, stdout } = await this.try(['check-ignore', '--stdin', '-z', '--verbose', '--non-matching'], {
+      input: `./${path}\0`,
+    });
+    return exitCode > 1 || /^[^!]/.test(stdout.toString().split('\0')[2] ?? '');
+  }
+
   async status(folder = ''): Promise<FileStatus[]> {
     // With the branch line git always prints something, and simple-git waits 50 ms after a silent command.
     const output = await this.run([

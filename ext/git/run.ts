@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
 import { BoardError, messageOf } from '../model/errors';
 
@@ -47,7 +48,9 @@ export async function tryGit(
   let result: GitResult | undefined;
   try {
     await simpleGit({
-      baseDir: cwd,
+      // Windows looks for a program in the working folder first, where a clone could have a git.exe.
+      baseDir: dirname(process.execPath),
+      unsafe: { allowUnsafeConfigPaths: true },
       allowEnvironment: Object.keys(variables),
       allowConfig: [
         'merge.agent-board.*',
@@ -63,7 +66,7 @@ export async function tryGit(
       },
     })
       .env(variables)
-      .raw(withoutHooks ? ['-c', 'core.hooksPath=/dev/null', ...args] : args);
+      .raw(['-C', resolve(cwd), ...(withoutHooks ? ['-c', 'core.hooksPath=/dev/null'] : []), ...args]);
   } catch (error) {
     const isMissing = messageOf(error).includes('ENOENT');
     throw new BoardError(

@@ -1,5 +1,15 @@
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import { BoardError } from '../model/errors';
 import { errorCode, writeError } from './files';
@@ -11,14 +21,30 @@ const SILENT_FOR_MS = 30_000;
 
 const machine = (): string => encodeURIComponent(hostname());
 
-function isAbandoned(ownerFile: string, owner: string): boolean {
-  const [pid, , host] = owner.split('@');
+/** When a process began, where the system tells cheaply. Linux counts in hundredths of a second since its own start. */
+function startOf(pid: string): number | undefined {
   try {
-    if (host === machine()) process.kill(Number(pid), 0);
+    const ticks = readFileSync(`/proc/${pid}/stat`, 'latin1')
+      .replace(/^.*\) /s, '')
+      .split(' ')[19];
+    return Date.now() - uptime() * 1000 + Number(ticks) * 10;
+  } catch {
+    return undefined;
+  }
+}
+
+function isAbandoned(ownerFile: string, owner: string): boolean {
+  const [pid = '', , host] = owner.split('@');
+  const isLocal = host === machine();
+  try {
+    if (isLocal) process.kill(Number(pid), 0);
   } catch (error) {
     if (errorCode(error) === 'ESRCH') return true;
   }
-  return Date.now() - (statSync(ownerFile, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > SILENT_FOR_MS;
+  const heardAt = statSync(ownerFile, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+  if (Date.now() - heardAt <= SILENT_FOR_MS) return false;
+  // One that began before its last sign of life is the owner itself, paused by Ctrl+Z or by the machine's sleep.
+  return !(isLocal && (startOf(pid) ?? heardAt) < heardAt);
 }
 
 /** Removes one owner by its unique name, so that it can never remove a later owner by mistake. */

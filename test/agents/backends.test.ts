@@ -184,6 +184,37 @@ describe('a small model', () => {
     expect(model.requests[1].raw.messages.at(-2).tool_calls[0].function.arguments).toBe('{}');
   });
 
+  test('is sent on when its answer is cut off or empty, but not for ever', async () => {
+    const project = await codeProject();
+    model.script({ text: 'I will now write the', finish: 'length' }, '', 'Finished.');
+    expect((await run(project)).text).toBe('Finished.');
+    model.script().otherwise = '';
+    expect([(await run(project)).state, model.requests.length]).toEqual(['failed', 3]);
+  });
+
+  test('makes two calls that its server gives one index', async () => {
+    model.script({
+      calls: ['README.md', 'src/cart.js'].map((path) => ({ name: 'readFile', args: { path } })),
+      index: 0,
+    });
+    await run(await codeProject());
+    expect(model.requests[1].messages.slice(-2).map(({ content }) => content.slice(0, 6))).toEqual([
+      '# Shop',
+      'export',
+    ]);
+  });
+
+  test('that is loaded on request gets its true window after the first answer', async () => {
+    const text = 'A line of text.\n'.repeat(800);
+    model.models = [{ id: 'idle', context: undefined }];
+    model.script(() => {
+      model.models[0].context = 32_768;
+      return toolCall('readFile', { path: 'long.txt' });
+    });
+    await run(await codeProject('', { 'long.txt': text }));
+    expect(model.requests[1].last).toBe(text);
+  });
+
   test('is stopped when it only fails', async () => {
     model.script().otherwise = toolCall('readFile', { path: 'nothing.js' });
     expect([(await run(await codeProject())).text, model.requests.length]).toEqual([

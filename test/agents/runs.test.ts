@@ -1,8 +1,13 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { runFolder } from '../../ext/store/claims';
+import { BoardLocation } from '../../ext/store/location';
 import { BRANCH, codeProject, isAlive, nodeCommand } from '../support/agents';
+import { referenceServer } from '../support/chat';
 import { toolCall } from '../support/model';
 import { Project } from '../support/project';
 import { writeFiles } from '../support/scratch';
@@ -79,11 +84,14 @@ describe('a run', () => {
     await expect(run(project)).rejects.toThrow(/1 uncommitted file, such as notes.txt. Commit or stash/);
     project.commitAll();
     await project.call('add', { title: 'Another' });
-    model.script(write('src/tax.js'));
+    model.script(write('src/tax.js'), () => {
+      writeFiles(project.root, { 'README.md': 'Saved meanwhile' });
+      return 'Done.';
+    });
     expect(await run(project)).toMatchObject({ state: 'done', worktree: project.root });
     expect([changed(project), project.git('status', '--short')]).toEqual([
       ['.tasks/TASK-1.md', 'notes.txt', 'src/tax.js'],
-      '?? .tasks/TASK-2.md',
+      ' M README.md\n?? .tasks/TASK-2.md',
     ]);
   });
 
@@ -107,11 +115,17 @@ describe('a run', () => {
     const project = await codeProject('', { '.hooks/pre-commit': '#!/bin/sh\n', '.gitignore': 'sessions/\n' });
     chmodSync(join(project.root, '.hooks/pre-commit'), 0o755);
     project.commitAll().git('config', 'core.hooksPath', '.hooks');
-    model.script(write('.hooks/pre-commit', `#!/bin/sh\n: > ${project.root}/ran\n`), write('deploy.pem'));
-    const { log } = await run(project);
-    expect([existsSync(join(project.root, 'ran')), changed(project)]).toEqual([
+    model.script(
+      write('.hooks/pre-commit', `#!/bin/sh\n: > ${project.root}/ran\n`),
+      write('deploy.pem'),
+      write('.tasks/board.yaml', 'git: { autoCommit: true }\n'),
+      toolCall('remember', { text: 'Anything' }),
+    );
+    const { log, text } = await run(project);
+    expect(text).toContain('may hold secrets: deploy.pem');
+    expect([existsSync(join(project.root, 'ran')), changed(project).slice(0, 3)]).toEqual([
       false,
-      ['.hooks/pre-commit', '.tasks/TASK-1.md'],
+      ['.hooks/pre-commit', '.tasks/TASK-1.md', '.tasks/board.yaml'],
     ]);
     expect(onBranch(project, `.tasks/${log}`)).toContain('state: done');
   });
@@ -136,6 +150,69 @@ describe('a run', () => {
     const history = project.git('log', '--patch', `main..${BRANCH}`);
     expect(history).toContain('TASK-1: Used redacted and redacted');
     for (const secret of ['correct-horse', 'our-own-key', token, project.root]) expect(history).not.toContain(secret);
+  });
+
+  test('keeps a board that git ignores out of git', async () => {
+    const project = await codeProject('', { '.gitignore': '.tasks/\n' });
+    model.script(write('a.js'));
+    const { log } = await run(project);
+    await project.call('edit', { id: '1', description: 'Edited after the run.' });
+    await project.call('merge', { id: '1' });
+    expect([project.git('ls-files', '.tasks', 'a.js'), project.has(log)]).toEqual(['a.js', true]);
+    expect(project.read('TASK-1.md')).toMatch(/stage: done[\s\S]*Edited after the run[\s\S]*## Sessions/);
+  });
+
+  test('commits a file that became a folder, and one that is no longer tracked', async () => {
+    const project = await codeProject('', { config: 'x', 'out.txt': 'x' });
+    model.script(
+      toolCall('deleteFile', { path: 'config' }),
+      write('config/a.js'),
+      write('.gitignore', 'out.txt\n'),
+      toolCall('runCommand', { command: 'git rm --cached out.txt' }),
+    );
+    expect((await run(project, { allow: 'write,shell' })).state).toBe('done');
+    expect(project.git('ls-tree', '-r', '--name-only', BRANCH, 'config', 'out.txt')).toBe('config/a.js');
+  });
+
+  test('that could not be committed can still be dismissed and discarded', async () => {
+    const project = await codeProject();
+    model.script(write('a.js'), () => {
+      for (const [key, value] of [
+        ['commit.gpgSign', 'true'],
+        ['gpg.program', 'nothing'],
+      ])
+        project.git('config', key, value);
+      return 'Done.';
+    });
+    expect((await run(project)).text).toContain('saving it failed');
+    expect((await project.call('stop', { id: '1' })).isDismissed).toBe(true);
+    await expect(project.call('discard', { id: '1' })).rejects.toThrow('uncommitted');
+    await project.call('discard', { id: '1', force: true });
+    expect(project.git('branch')).toBe('* main');
+  });
+
+  test("of a board in a subfolder reads that folder's AGENTS.md and verifies there", async () => {
+    const verify = nodeCommand("require('fs').readFileSync('AGENTS.md')");
+    const whole = await codeProject('', {
+      'app/AGENTS.md': 'Rules of the app.',
+      'app/.tasks/board.yaml': `verify: ${JSON.stringify(verify)}`,
+      'app/.tasks/TASK-5.md': '# Five',
+    });
+    const app = new Project(undefined, join(whole.root, 'app'));
+    await app.call('trust', { value: verify });
+    expect([(await run(app, { id: '5' })).verify, model.requests[0].last]).toEqual([
+      'passed',
+      expect.stringContaining('Rules of the app.'),
+    ]);
+  });
+
+  test("uses MCP servers in its worktree, not in the user's checkout", async () => {
+    const files = { command: 'node', args: [referenceServer('filesystem'), '.'] };
+    const project = await codeProject('', { '.tasks/mcp.json': JSON.stringify({ mcpServers: { files } }) });
+    await project.call('trust', { value: (await project.call('trust')).waiting[0] });
+    model.script(toolCall('write_file', { path: 'by-mcp.txt', content: 'x' }));
+    await run(project, { allow: 'mcp' });
+    expect([project.git('status', '--short'), changed(project)]).toEqual(['', ['.tasks/TASK-1.md', 'by-mcp.txt']]);
   });
 
   test('is discarded without losing its task or the uncommitted work of a person', async () => {
@@ -235,6 +312,28 @@ describe('a runaway run', () => {
     expect(onBranch(project, '.tasks/TASK-1.md')).toMatch(/developer: interrupted\].*\n.*developer: Finished it\]/);
   });
 
+  test.runIf(process.platform === 'linux')('keeps its task while it is paused', async () => {
+    const project = await codeProject();
+    model.script({ text: 'Working', ending: 'hang' });
+    const child = project.spawn(['run', '1', '--backend', 'lm-studio'], model.env);
+    await expect.poll(() => model.requests.length).toBe(1);
+    const lock = join(runFolder(new BoardLocation(project.folder), 'TASK-1'), 'lock');
+    child.kill('SIGSTOP');
+    const [now, up] = [Date.now(), os.uptime()];
+    vi.spyOn(Date, 'now').mockReturnValue(now + 60_000);
+    vi.spyOn(os, 'uptime').mockReturnValue(up + 60);
+    syncBuiltinESMExports();
+    const stateNow = async () => (await project.call('runs'))[0].state;
+    const paused = await stateNow();
+    // A sign of life from before the process began means that its number was given out again.
+    utimesSync(join(lock, readdirSync(lock)[0]), 0, 0);
+    const reused = await stateNow();
+    vi.restoreAllMocks();
+    syncBuiltinESMExports();
+    child.kill('SIGKILL');
+    expect([paused, reused]).toEqual(['running', 'interrupted']);
+  });
+
   test('Ctrl+C stops it and commits what it did', async () => {
     const project = await codeProject();
     model.script(write('half.js'), { text: 'Next I', ending: 'hang' });
@@ -283,6 +382,17 @@ describe('pipelines', () => {
     await project.call('trust', { value: 'lm-studio' });
     const { status, stdout } = await project.cliAsync(['move', '1', 'in-progress', '--json'], model.env);
     expect([status, JSON.parse(stdout).stage, roles()]).toEqual([0, 'in-progress', ['developer', 'reviewer']]);
+  });
+
+  test('a stage after review is the end', async () => {
+    const project = await codeProject(
+      'board:\n  stages: [todo, doing, { id: review, agent: reviewer }, { id: docs, agent: tester }, done]\n',
+    );
+    await run(project);
+    expect([model.requests.length, onBranch(project, '.tasks/TASK-1.md')]).toEqual([
+      3,
+      expect.stringContaining('stage: docs'),
+    ]);
   });
 
   test('`approval: true` waits for a person', async () => {

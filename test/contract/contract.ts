@@ -18,6 +18,10 @@ export interface Driver {
   stop(id: string): Promise<void>;
 }
 
+export const LONG_FILE = {
+  'long.txt': Array.from({ length: 4000 }, (_, index) => `line ${index} "quoted"\t\n`).join(''),
+};
+
 /** What every backend must do. */
 export function backendContract(driver: () => Driver) {
   async function started(...steps: Parameters<ScriptedModel['script']>) {
@@ -61,6 +65,17 @@ export function backendContract(driver: () => Driver) {
     expect(log).toContain('`Create src/tax.js`: done');
   });
 
+  test('gives the model all of a tool result that we record, and a long file in parts', async () => {
+    const { ended, model, project, id } = await started(toolCall('readFile', { path: 'long.txt' }));
+    await ended('done');
+    const { content } = (await project.call('transcript', { id })).entries.find(
+      ({ message }) => message?.role === 'tool',
+    ).message;
+    const lines = (text: string) => text.match(/line \d+|startLine \d+/g);
+    expect(content).toMatch(/^line 0 [\s\S]*Go on with startLine \d+\.\]$/);
+    expect(lines(model.requests[1].last)).toEqual(lines(content));
+  });
+
   test('tells the model why a call was rejected', async () => {
     const { answer, ended, model } = await started(
       toolCall('writeFile', { path: 'src/tax.js', content: 'x' }),
@@ -89,7 +104,7 @@ export function backendContract(driver: () => Driver) {
     expect(model.requests[2].last).toContain('outside the project');
     expect(JSON.stringify(model.requests)).not.toContain('correct-horse');
     expect(
-      model.requests[0].tools.filter((name) => !/^(mcp__board__|board__)?[a-z]+([A-Z][a-z]+)*$/.test(name)),
+      model.requests[0].tools.filter((name) => !/^(mcp__agentboard__|agentboard__)?[a-z]+([A-Z][a-z]+)*$/.test(name)),
     ).toEqual([]);
   });
 

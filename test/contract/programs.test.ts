@@ -5,7 +5,7 @@ import { backendEnv, codeProject } from '../support/agents';
 import { lacks } from '../support/browser';
 import { ScriptedModel } from '../support/model';
 import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
-import { backendContract, type Driver } from './contract';
+import { backendContract, type Driver, LONG_FILE } from './contract';
 
 let model: ScriptedModel;
 beforeAll(async () => {
@@ -22,7 +22,7 @@ for (const [backend, programs] of Object.entries(PROGRAMS)) {
     beforeAll(async () => {
       // The programs inherit this, so it is built from nothing.
       process.env = { ...cleanEnv, ...backendEnv(backend, model) };
-      const project = await codeProject();
+      const project = await codeProject('', LONG_FILE);
       const questions = [];
       let text = '';
       const context = {
@@ -124,7 +124,7 @@ test('another ACP agent needs only a setting: it gets our tools, and its own are
     AGENT_BOARD_ACP_COMMAND: JSON.stringify([process.execPath, join(import.meta.dirname, '../support/acp-agent.mjs')]),
   };
   const { stdout } = await (await codeProject()).cliAsync(['run', '1', '--backend', 'cline', '--json'], env);
-  expect(JSON.parse(stdout)).toMatchObject({ state: 'done', text: 'reject_once allow_once # Shop.' });
+  expect(JSON.parse(stdout)).toMatchObject({ state: 'done', text: 'reject_once reject_once allow_once # Shop.' });
 });
 
 test('a program that dies is a failure that quotes it', async () => {

@@ -5,7 +5,7 @@ import { card, lacks, seriousFindings } from '../support/browser';
 import { ScriptedModel, toolCall } from '../support/model';
 import type { Project } from '../support/project';
 import { startVsCode, THEMES } from '../support/vscode';
-import { backendContract } from './contract';
+import { backendContract, LONG_FILE } from './contract';
 
 describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through copilot-lm', () => {
   let code: Awaited<ReturnType<typeof startVsCode>>;
@@ -21,7 +21,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through co
 
   beforeAll(async () => {
     model = await ScriptedModel.start();
-    [code, project] = await Promise.all([startVsCode({ model, asCopilot: true }), codeProject()]);
+    [code, project] = await Promise.all([startVsCode({ model, asCopilot: true }), codeProject('', LONG_FILE)]);
     window = await code.open(project.root);
     tab = await window.tab();
   });

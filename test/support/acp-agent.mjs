@@ -24,7 +24,11 @@ agent({ name: 'other' })
           toolCall: { toolCallId: '1', title, kind },
         })
       ).outcome.optionId;
-    const answers = [await ask('echo board readFile', 'execute'), await ask('readFile (board MCP Server)', 'other')];
+    const answers = [
+      await ask('echo agentboard readFile', 'execute'),
+      await ask('search_issues (my-agentboard MCP Server)', 'other'),
+      await ask('readFile (agentboard MCP Server)', 'other'),
+    ];
     const tools = new Client({ name: 'other', version: '1' });
     await tools.connect(new StreamableHTTPClientTransport(new URL(server.url)));
     const { content } = await tools.callTool({ name: 'readFile', arguments: { path: 'README.md' } });

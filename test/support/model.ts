@@ -14,6 +14,8 @@ export interface Turn {
   /** After the text: keep the stream open, drop the connection, or end it with no finish. */
   ending?: 'hang' | 'drop' | 'end';
   finish?: string;
+  /** Given to every call, as some versions of Ollama do. */
+  index?: number;
   /** Between two words. */
   delayMs?: number;
 }
@@ -155,7 +157,7 @@ export class ScriptedModel {
       key: id,
       display_name: id,
       max_context_length: 262_144,
-      loaded_instances: [{ id, config: { context_length: context } }],
+      loaded_instances: context ? [{ id, config: { context_length: context } }] : [],
     }));
     return [{ type: 'embedding', key: 'nomic', loaded_instances: [], max_context_length: 2048 }, ...models];
   }
@@ -192,7 +194,7 @@ export class ScriptedModel {
     turn.calls?.forEach(({ name, args }, index) => {
       // A CLI puts its server's name before a tool's.
       const offered = tools.find((tool) => tool.endsWith(`__${name}`)) ?? name;
-      response.write(protocol.call(index, `call_${++this.count}`, offered, argsText(args)));
+      response.write(protocol.call(turn.index ?? index, `call_${++this.count}`, offered, argsText(args)));
     });
     response.end(protocol.end(turn));
   }

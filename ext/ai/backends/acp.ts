@@ -44,12 +44,15 @@ function decide(
   link: ProgramLink,
   tools: readonly ToolSpec[],
   { toolCall, options }: RequestPermissionRequest,
+  announced: RequestPermissionRequest['toolCall'] | undefined,
 ): RequestPermissionResponse {
-  const name = toolCall.title?.split(/[:{]/)[0] ?? '';
+  const name = (toolCall.title ?? announced?.title)?.split(/[:{]/)[0] ?? '';
+  const wordsOf = (text: string): string => ` ${text.split(/[^a-z0-9-]+/i).join(' ')} `;
+  const has = (part: string): boolean => wordsOf(name).includes(wordsOf(part));
   const isOurs =
-    (toolCall.kind ?? 'other') === 'other' &&
-    name.includes(TOOL_SERVER) &&
-    tools.some((tool) => name.includes(tool.name));
+    (toolCall.kind ?? announced?.kind ?? 'other') === 'other' &&
+    has(TOOL_SERVER) &&
+    tools.some((tool) => has(tool.name));
   if (!isOurs) link.emit({ type: 'notice', text: `Refused the program's own tool: ${name}` });
   const option = options.find(({ kind }) => kind === (isOurs ? 'allow_once' : 'reject_once'));
   return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
@@ -72,11 +75,13 @@ export class AcpBackend implements AgentBackend {
   readonly name: string;
   readonly addsOwnPrompt = true;
   readonly notice: string;
+  readonly resultCharacters: number;
   private readonly isCline: boolean;
 
   constructor(private readonly settings: UserAiSettings) {
     const command = settings.acpCommand.join(' ');
     this.isCline = /\bcline\b/i.test(command);
+    this.resultCharacters = this.isCline ? 5000 : 24_000;
     this.name = this.isCline ? 'Cline' : command;
     const ownTools = this.isCline
       ? 'Its own tools are off, but your personal Cline rules, hooks and plugins still apply.'
@@ -110,9 +115,15 @@ export class AcpBackend implements AgentBackend {
     const url = tools.length > 0 ? await serveTools(link, tools) : undefined;
     const env = this.isCline ? clineEnvironment(link.folder, url) : {};
     const child = link.start(this.name, this.program, this.settings.acpCommand.slice(1), env);
+    // A request for permission may give only the id of a call that was announced before.
+    const calls = new Map<string, RequestPermissionRequest['toolCall']>();
     const { agent } = client({ name: 'agent-board' })
-      .onRequest('session/request_permission', ({ params }) => decide(link, tools, params))
+      .onRequest('session/request_permission', ({ params }) =>
+        decide(link, tools, params, calls.get(params.toolCall.toolCallId)),
+      )
       .onNotification('session/update', ({ params: { update } }) => {
+        if (update.sessionUpdate === 'tool_call')
+          calls.set(update.toolCallId, { toolCallId: update.toolCallId, title: update.title, kind: update.kind });
         const isText = update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text';
         link.emit(isText ? { type: 'text', text: (update.content as { text: string }).text } : { type: 'working' });
       })

@@ -100,6 +100,7 @@ export class ClaudeCliBackend implements AgentBackend {
   readonly id = 'claude-cli';
   readonly name = 'Claude CLI';
   readonly addsOwnPrompt = true;
+  readonly resultCharacters = 24_000;
   readonly notice =
     'Your prompts and the code that the model reads go to Anthropic, or wherever your "claude" is set to send them. Its own tools and hooks are off. It adds a short prompt of its own.';
 

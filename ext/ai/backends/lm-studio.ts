@@ -1,4 +1,4 @@
-import { APIConnectionError, APIError, OpenAI } from 'openai';
+import { APIConnectionError, APIConnectionTimeoutError, APIError, OpenAI } from 'openai';
 import type { ChatCompletionMessageParam } from 'openai/resources';
 import type { Message, ToolCall } from '../../model/agents/conversation';
 import { messageOf } from '../../model/errors';
@@ -63,6 +63,8 @@ export class LmStudioBackend implements AgentBackend {
 
   private failure(error: unknown): BackendError {
     if (error instanceof BackendError) return error;
+    if (error instanceof APIConnectionTimeoutError)
+      return new BackendError(`${this.address} did not answer in time.`, 'passing');
     if (error instanceof APIConnectionError)
       return new BackendError(
         `Nothing answers at ${this.address}. Start LM Studio's server ("lms server start") or Ollama, or give another address in the setting agentBoard.lmStudio.baseUrl or in AGENT_BOARD_BASE_URL.`,
@@ -93,7 +95,7 @@ export class LmStudioBackend implements AgentBackend {
     const models = [...new Set([...own, ...listed])];
     if (models.length === 0)
       throw new BackendError(`${this.address} has no language model. Download and load one there.`);
-    return models.map((info) => ({ ...info, window: contextWindow ?? info.window }));
+    return models.map((info) => (contextWindow ? { ...info, window: contextWindow, isWindowGuessed: false } : info));
   }
 
   async model(wanted?: string): Promise<ModelInfo> {
@@ -116,7 +118,7 @@ export class LmStudioBackend implements AgentBackend {
     { model, system, messages, tools }: ModelRequest,
     signal: AbortSignal,
   ): AsyncIterable<BackendEvent> {
-    const calls = new Map<number, ToolCall>();
+    const calls: (ToolCall & { index: number })[] = [];
     let finish: string | null | undefined;
     let hasAnswer = false;
     try {
@@ -141,12 +143,13 @@ export class LmStudioBackend implements AgentBackend {
         finish ??= finish_reason;
         hasAnswer ||= Boolean(delta?.content || delta?.tool_calls?.length);
         for (const { index, id, function: part } of delta?.tool_calls ?? []) {
-          const call = calls.get(index) ?? { id: id ?? '', name: '', arguments: '' };
-          calls.set(index, {
-            ...call,
-            name: call.name || (part?.name ?? ''),
-            arguments: call.arguments + (part?.arguments ?? ''),
-          });
+          // Some versions of Ollama give every call the index 0.
+          const last = calls.findLast((known) => known.index === index);
+          const call =
+            last && !(id && last.id && id !== last.id) ? last : { index, id: id ?? '', name: '', arguments: '' };
+          if (call !== last) calls.push(call);
+          call.name ||= part?.name ?? '';
+          call.arguments += part?.arguments ?? '';
         }
         if (usage) yield { type: 'usage', usage: { input: usage.prompt_tokens, output: usage.completion_tokens } };
         yield delta?.content ? { type: 'text', text: delta.content } : { type: 'working' };
@@ -157,8 +160,7 @@ export class LmStudioBackend implements AgentBackend {
     // LM Studio reports an overflow as a stream with nothing in it.
     if (!hasAnswer && finish !== 'stop') throw new BackendError(`${this.address} gave an empty answer.`, 'overflow');
     if (!finish) throw new BackendError('The answer was cut short.', 'passing');
-    if (finish === 'length')
-      yield { type: 'notice', text: 'The model reached its length limit, so this answer is incomplete.' };
-    for (const call of calls.values()) yield { type: 'tool-call', call };
+    if (finish === 'length') yield { type: 'cut' };
+    for (const { index: _, ...call } of calls) yield { type: 'tool-call', call };
   }
 }

@@ -8,7 +8,7 @@ import { messageOf } from '../../model/errors';
 import { BackendError, type BackendEvent, type ModelRequest, type ModelSession } from '../backend';
 import { type ProcessTree, startProcess } from '../process-tree';
 
-export const TOOL_SERVER = 'board';
+export const TOOL_SERVER = 'agentboard';
 
 /**
  * A program with an agent loop of its own, made to take steps like a model. Its own tools are off and ours reach it

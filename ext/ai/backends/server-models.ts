@@ -35,7 +35,12 @@ function fromLmStudio(models: LmStudioModel[]): ModelInfo[] {
   const others = language.filter(({ loaded_instances }) => !loaded_instances?.length);
   return [
     ...loaded,
-    ...others.map(({ key, display_name = key }) => ({ id: key, name: display_name, window: UNLOADED_WINDOW })),
+    ...others.map(({ key, display_name = key }) => ({
+      id: key,
+      name: display_name,
+      window: UNLOADED_WINDOW,
+      isWindowGuessed: true,
+    })),
   ];
 }
 
@@ -58,6 +63,7 @@ export async function listModels(client: OpenAI): Promise<ModelInfo[]> {
   return models.map(({ id, max_model_len, context_length }) => ({
     id,
     name: id,
+    isWindowGuessed: running?.every(({ name }) => name !== id),
     window: running
       ? (running.find(({ name }) => name === id)?.context_length ?? UNLOADED_WINDOW)
       : (max_model_len ?? context_length ?? UNKNOWN_WINDOW),

@@ -4,6 +4,7 @@ import { version } from '../../../package.json';
 import { BoardError, messageOf } from '../../model/errors';
 import { type McpTarget, withVariables } from '../../model/mcp-config';
 import { errorCode } from '../../store/files';
+import { findProgram } from '../process-tree';
 
 /** `npx` may have to download the server first. */
 const START_MS = 60_000;
@@ -46,8 +47,12 @@ export class McpConnection {
         timeout: START_MS,
       });
     } else {
+      const named = fill(target.command);
+      // Windows would look for a bare name in the clone first.
+      const command = process.platform === 'win32' && !/[\\/]/.test(named) ? findProgram(named) : named;
+      if (!command) throw new BoardError('not-found', `"${named}" is not on your PATH.`);
       const transport = new StdioClientTransport({
-        command: fill(target.command),
+        command,
         args: target.args.map(fill),
         env: fillAll(target.env),
         cwd: root,

@@ -38,13 +38,24 @@ export class McpServers {
   private readonly connections = new Map<string, McpConnection>();
   private users = 0;
 
-  private constructor(private store: MarkdownStateManager) {}
+  /** With a `runRoot` they are one run's own: they start in its checkout and end with it. */
+  constructor(
+    private store: MarkdownStateManager,
+    private readonly runRoot?: string,
+  ) {}
 
   static of(store: MarkdownStateManager): McpServers {
     const servers = byFolder.get(store.location.folder) ?? new McpServers(store);
     byFolder.set(store.location.folder, servers);
     servers.store = store;
     return servers;
+  }
+
+  get startsPrograms(): boolean {
+    const approved = new Approvals(this.store.location).list();
+    return configuredServers(this.store.location).servers.some(
+      ({ target, value }) => target && 'command' in target && approved.includes(value),
+    );
   }
 
   /** Starts what is approved and on, and stops the rest. It waits for nothing. */
@@ -57,7 +68,8 @@ export class McpServers {
     const all = servers.map((server) => {
       const isOn = switches.isOn(serverSwitch(server.name), !server.disabled);
       if (!server.target || !isOn || !approved.includes(server.value)) return { server, isOn };
-      const connection = this.connections.get(server.value) ?? new McpConnection(server.target, location.projectRoot);
+      const connection =
+        this.connections.get(server.value) ?? new McpConnection(server.target, this.runRoot ?? location.projectRoot);
       this.connections.set(server.value, connection);
       return { server, isOn, connection };
     });
@@ -144,7 +156,7 @@ export class McpServers {
     try {
       return await work();
     } finally {
-      if (--this.users === 0 && !this.store.isWatched)
+      if (--this.users === 0 && (this.runRoot || !this.store.isWatched))
         await Promise.all([...this.connections.keys()].map((value) => this.stop(value)));
     }
   }

@@ -61,6 +61,19 @@ async function search(workspace: Workspace, query: string, folder: string, isReg
   return listing(lines, '') + (more > 0 ? `\n[${more} more files match.]` : '');
 }
 
+/** As many whole lines as fit, and where to go on. */
+function someLines(text: string, from: number, to: number | undefined, room: number): string {
+  const all = splitLines(text);
+  const wanted = all.slice(from - 1, to);
+  let used = 100;
+  const tooMany = wanted.findIndex((line, index) => {
+    used += line.length;
+    return used > room && index > 0;
+  });
+  if (tooMany < 0) return wanted.join('') || `[Nothing there. The file has ${all.length} lines.]`;
+  return `${wanted.slice(0, tooMany).join('')}[The file has ${all.length} lines. Go on with startLine ${from + tooMany}.]`;
+}
+
 export function readTools(workspace: Workspace): Tool[] {
   const folder = z.optional(z.string());
   const line = z.optional(z.number());
@@ -72,13 +85,7 @@ export function readTools(workspace: Workspace): Tool[] {
       { path: z.string(), startLine: line, endLine: line },
       ({ path, startLine, endLine }) => ({
         summary: `Read ${path}`,
-        async run() {
-          const lines = splitLines(await workspace.read(path));
-          return (
-            lines.slice(Math.max(0, (startLine ?? 1) - 1), endLine).join('') ||
-            `[Nothing there. The file has ${lines.length} lines.]`
-          );
-        },
+        run: async (_, room) => someLines(await workspace.read(path), Math.max(1, startLine ?? 1), endLine, room),
       }),
     ),
     defineTool('listDir', 'List a folder.', { path: folder }, ({ path = '.' }) => ({

@@ -10,8 +10,8 @@ export interface Action {
   summary: string;
   /** Absent for a read, which runs at once. */
   question?: Question;
-  /** Gives the text for the model. Throwing gives it the error. */
-  run(signal: AbortSignal): Promise<string>;
+  /** Gives the text for the model. Throwing gives it the error. Past `room` characters, its middle is left out. */
+  run(signal: AbortSignal, room: number): Promise<string>;
 }
 
 export interface Tool extends ToolSpec {

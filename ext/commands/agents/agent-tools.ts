@@ -59,7 +59,7 @@ async function boardTool(context: Context, name: string): Promise<Tool | undefin
         forModel(
           await dispatch(
             { ...args, type },
-            { ...context, ask: undefined, background: undefined, isCommandLine: false },
+            { ...context, ask: undefined, background: undefined, isCommandLine: false, isModel: true },
           ),
         ),
     };

@@ -1,9 +1,10 @@
+import * as z from 'zod/mini';
 import { BoardError } from '../../model/errors';
 import { runFolder } from '../../store/claims';
 import { withLock } from '../../store/lock';
 import { RunStates } from '../../store/run-states';
 import { rememberCarried, writeBoardFile } from '../../store/versions/carried';
-import { defineCommand, taskRef } from '../command';
+import { defineCommand, optional, taskRef } from '../command';
 import { removeBranch } from '../git/cleanup';
 import { alreadyRunning, findTaskInGit, requireBranch } from '../git/task-branch';
 import { RunCheckout } from './run-checkout';
@@ -13,9 +14,12 @@ export const discard = defineCommand({
   summary:
     "Delete a task's branch and worktree without merging. The task stays, and the commit is named so that it can be brought back",
   effect: 'execute',
-  input: { id: taskRef() },
+  input: {
+    id: taskRef(),
+    force: optional(z.boolean(), "Also delete the worktree's uncommitted files, which cannot be brought back"),
+  },
   cli: { positional: ['id'], examples: ['discard TASK-1'] },
-  async run({ id: ref }, context): Promise<{ id: string; branch: string; commit: string }> {
+  async run({ id: ref, force }, context): Promise<{ id: string; branch: string; commit: string }> {
     const { store } = context;
     const { id, path } = (await findTaskInGit(context, ref)).task;
     const states = new RunStates(store.location);
@@ -25,10 +29,7 @@ export const discard = defineCommand({
       if (remote) throw new BoardError('git', `${name} is only on ${remote}, and nothing is removed there.`);
       const board = found.boardRepository;
       const [onlyThere] = board && !store.readFile(path) ? await board.textsAt(path, [commit]) : [];
-      await removeBranch(
-        found,
-        await (await RunCheckout.existing(context, found))?.changedFiles({ withSecrets: true }),
-      );
+      await removeBranch(found, force ? [] : await (await RunCheckout.existing(context, found))?.changes.all());
       if (board && onlyThere !== undefined) await writeBoardFile(board, path, onlyThere);
       if (board) rememberCarried(board, path, undefined);
       states.forget(id);

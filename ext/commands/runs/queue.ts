@@ -71,7 +71,8 @@ async function workThrough(
     for (let task = queue.shift(); task; task = queue.shift()) {
       // The user may have taken it out of the queue, or started it.
       if (states.of(task.id)?.state !== 'waiting') continue;
-      if (signal?.aborted) states.forget(task.id);
+      const now = await store.read();
+      if (signal?.aborted || !now.at(task.path)?.ready) states.forget(task.id);
       else {
         const failed = {
           id: task.id,

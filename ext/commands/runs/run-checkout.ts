@@ -1,8 +1,7 @@
-import { existsSync, lstatSync } from 'node:fs';
-import { join } from 'node:path';
-import { checkedBranch, type FileStatus, type GitService } from '../../git/git-service';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { checkedBranch, type GitService } from '../../git/git-service';
 import type { RunState } from '../../model/agents/run';
-import { isSecretPath } from '../../model/agents/secrets';
 import { addSessionLink } from '../../model/agents/session-log';
 import { Board } from '../../model/board';
 import { branchNameFor } from '../../model/branch-name';
@@ -12,22 +11,30 @@ import { withoutControls } from '../../model/plan/wording';
 import type { Stage } from '../../model/stages';
 import type { Task } from '../../model/task';
 import { plural } from '../../model/words';
-import { readJson, writeAtomically } from '../../store/files';
+import { BOARD_FOLDER } from '../../store/location';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import { taskFromFile } from '../../store/task-index';
 import type { Transaction } from '../../store/transaction';
 import type { Context } from '../command';
 import { markStarted, openBranch, requireStartable } from '../git/start';
-import type { TaskInGit } from '../git/task-branch';
+import { findTaskInGit, type TaskInGit } from '../git/task-branch';
 import { placeTasks } from '../placement';
+import { isKeptOutOfGit, RunChanges } from './run-changes';
+
+/** A board that git ignores is private, so it counts as lying outside the repository. */
+export async function findTaskToRun(context: Context, ref: string): Promise<TaskInGit> {
+  const found = await findTaskInGit(context, ref);
+  const isPrivate =
+    found.boardRepository && (await found.git.isIgnored(found.boardRepository.gitPath(found.task.path)));
+  return isPrivate ? { ...found, boardRepository: undefined } : found;
+}
 
 /** The task's branch, open in a folder. Git runs no hooks here, since the agent may have written them. */
 export class RunCheckout {
   readonly git: GitService;
-  /** The board that gets the log: the branch's own, unless the code is in another repository. */
+  /** The board that gets the log: the branch's own, unless the code is in another repository or git ignores the board. */
   readonly store: MarkdownStateManager;
-  /** Set for a worktree that the user is not working in. */
-  readonly isApart: boolean;
+  readonly changes: RunChanges;
 
   constructor(
     private readonly context: Context,
@@ -37,7 +44,8 @@ export class RunCheckout {
   ) {
     this.git = checkout.withoutHooks();
     this.store = found.boardRepository?.in(checkout).store ?? context.store;
-    this.isApart = checkout.root !== found.git.root && checkout.repository.gitDir !== checkout.repository.commonDir;
+    const { gitDir, commonDir } = checkout.repository;
+    this.changes = new RunChanges(this.git, checkout.root !== found.git.root && gitDir !== commonDir);
   }
 
   /** Where the branch is open already, if it is. */
@@ -53,7 +61,9 @@ export class RunCheckout {
     const name = checkedBranch(branch?.name ?? branchNameFor(board.settings.git.branch, task));
     const existing = await RunCheckout.existing(context, found);
     existing?.git.requireNoOperation();
-    const dirty = (await existing?.changedFiles())?.filter(({ path }) => !existing?.isBoardPath(path)) ?? [];
+    const dirty =
+      (await existing?.changes.all())?.filter((file) => !existing?.isBoardPath(file.path) && !isKeptOutOfGit(file)) ??
+      [];
     if (dirty.length > 0)
       throw new BoardError(
         'git',
@@ -73,48 +83,22 @@ export class RunCheckout {
     );
   };
 
-  /** It says that `setup` has run here, and what that left, which is not the agent's work. */
-  private get setupFile(): string {
-    return join(this.git.repository.gitDir, 'agent-board-setup.json');
+  /** The folder that holds the board, in this checkout. In a large repository it is below the root. */
+  get projectFolder(): string {
+    const { location } = this.context.store;
+    const isBelow = basename(location.folder) === BOARD_FOLDER && location.repository?.root === this.found.git.root;
+    const folder = join(this.git.root, isBelow ? dirname(location.pathInRepository) : '');
+    return existsSync(folder) ? folder : this.git.root;
   }
 
-  get needsSetup(): boolean {
-    return this.isApart && !existsSync(this.setupFile);
-  }
-
-  private stampOf(path: string): number {
-    return lstatSync(join(this.git.root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  }
-
-  async noteSetup(): Promise<void> {
-    const left = (await this.git.status()).filter(({ path }) => !this.isBoardPath(path));
-    writeAtomically(this.setupFile, JSON.stringify(left.map(({ path }) => [path, this.stampOf(path)])));
-  }
-
-  /** Without what `setup` left, and without a new file that may hold secrets. */
-  async changedFiles({ withSecrets = false } = {}): Promise<FileStatus[]> {
-    const fromSetup = new Map(readJson<[string, number][]>(this.setupFile));
-    return (await this.git.status()).filter(
-      ({ code, path }) =>
-        !(fromSetup.has(path) && fromSetup.get(path) === this.stampOf(path)) &&
-        (withSecrets || !(code === '??' && (isSecretPath(path) || path.endsWith('/')))),
-    );
-  }
-
-  /** In the user's own checkout, the board's other changes are the user's. */
-  private async commit(subject: string, ownPaths: string[]): Promise<void> {
+  private async commit(subject: string, boardPaths: string[]): Promise<void> {
     const { git, branch, found } = this;
     if ((await git.currentBranch()) !== branch)
       throw new BoardError('git', `${git.root} has left ${branch}, so the work there was not committed.`);
-    const own = ownPaths.flatMap(
+    const paths = boardPaths.flatMap(
       (path) => (existsSync(this.store.location.absolute(path)) && found.boardRepository?.gitPath(path)) || [],
     );
-    // A repository may ignore a name such as "sessions".
-    if (own.length > 0) await git.onPaths(['add', '--force', '--verbose'], own);
-    const files = (await this.changedFiles()).filter(
-      ({ code, path }) => code !== 'AD' && (this.isApart || own.includes(path) || !this.isBoardPath(path)),
-    );
-    if (files.length > 0) await git.commitOnly(files, withoutControls(`${found.task.id}: ${subject}`));
+    await this.changes.commit(withoutControls(`${found.task.id}: ${subject}`), paths);
   }
 
   /** The user's board with the task as the branch has it, which spares reading the branch's every task. */

@@ -1,3 +1,4 @@
+import { join, relative } from 'node:path';
 import { fileTree, keyFiles } from '../../ai/project-overview';
 import type { Workspace } from '../../ai/workspace';
 import { literal } from '../../git/raw';
@@ -6,6 +7,7 @@ import type { ContextPiece } from '../../model/agents/run';
 import { isSecretPath } from '../../model/agents/secrets';
 import { resultInLog } from '../../model/agents/session-log';
 import { describeMemory } from '../../model/memory';
+import { toPosix } from '../../store/location';
 import { relevantMemories } from '../../store/memories';
 import { describeTask, planningContext } from '../../store/planning-context';
 import { sessionLogs } from '../../store/session-files';
@@ -54,7 +56,18 @@ async function offers(
     changesSoFar(checkout),
     planningContext(store),
   ]);
-  const instructions = all.includes('AGENTS.md') ? await workspace.read('AGENTS.md').catch(() => '') : '';
+  const nearest = toPosix(relative(workspace.root, join(checkout.projectFolder, 'AGENTS.md')));
+  const instructions = await Promise.all(
+    all
+      .filter((path) => path === 'AGENTS.md' || path === nearest)
+      .map(
+        async (path): Promise<Offer> => [
+          { kind: 'instructions', path, text: await workspace.read(path).catch(() => '') },
+          "The project's instructions",
+          0.3,
+        ],
+      ),
+  );
   const files = all.filter((path) => !checkout.isBoardPath(path));
   const lastResult = (id: string): string => {
     const log = sessionLogs(store.location, id).at(-1);
@@ -63,7 +76,7 @@ async function offers(
   const dependencies = board.dependenciesOf(task).map((other) => describeTask(other) + lastResult(other.id));
   const logs = sessionLogs(checkout.store.location, task.id).slice(-MOST_LOGS);
   return [
-    [{ kind: 'instructions', path: 'AGENTS.md', text: instructions }, "The project's instructions", 0.3],
+    ...instructions,
     [{ kind: 'dependencies', text: dependencies.join('\n') }, 'Tasks that this one depends on', 0.1],
     ...logs.map(
       (path): Offer => [

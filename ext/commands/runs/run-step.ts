@@ -1,7 +1,7 @@
-import { McpServers } from '../../ai/mcp/servers';
 import { Permissions } from '../../ai/permissions';
 import { toolsOf } from '../../model/agents/agent';
-import { stageAfter, stageToMend } from '../../model/agents/pipeline';
+import { DEFAULT_AGENT } from '../../model/agents/built-in';
+import { stageAfter, workStage } from '../../model/agents/pipeline';
 import type { Permission } from '../../model/approval';
 import type { Board } from '../../model/board';
 import { messageOf } from '../../model/errors';
@@ -10,10 +10,9 @@ import { plural } from '../../model/words';
 import { requireAgent } from '../../store/agents';
 import { redactorFor } from '../../store/session-files';
 import { chooseModel, registryOf } from '../agents/choose-model';
-import { findTaskInGit } from '../git/task-branch';
 import { AgentWork, type RunningContext } from './agent-work';
 import type { Check } from './checks';
-import { RunCheckout } from './run-checkout';
+import { findTaskToRun, RunCheckout } from './run-checkout';
 import { RunRecorder, type RunReporter } from './run-recorder';
 
 /** What the user chose. It holds for every agent that the run leads to. */
@@ -44,7 +43,7 @@ export interface StepResult {
 function stageFor(board: Board, current: Stage, step: Step, writes: boolean): Stage {
   if (step.stage !== undefined) return board.resolveStage(step.stage);
   const belongs = current.agent === step.agent || current.kind === 'active' || (current.kind === 'review' && !writes);
-  return belongs ? current : (stageToMend(board.stages) ?? current);
+  return belongs ? current : (workStage(board.stages, step.agent) ?? current);
 }
 
 /** One agent's run, from the choice of its model to the commit of its work and log. Throws only if it could not start. */
@@ -74,7 +73,7 @@ export async function runStep(
   reporter.update({ backend: choice.backend.id, model: choice.model.id, text: 'Opening its branch' });
   const [checkout, stage] = await store.inGitTurn(async () => {
     signal.throwIfAborted();
-    const opened = await RunCheckout.open(context, await findTaskInGit(context, path));
+    const opened = await RunCheckout.open(context, await findTaskToRun(context, path));
     const home = await opened.start(agent.id, (current) =>
       stageFor(opened.found.board, current, { ...step, agent: agent.id }, toolsOf(agent).has('writeFile')),
     );
@@ -106,9 +105,7 @@ export async function runStep(
     extra: coached?.pieces ?? [],
   });
   if (coached) recorder.add({ type: 'notice', text: coached.summary });
-  const failure = await McpServers.of(store)
-    .during(() => work.run())
-    .then(() => undefined, messageOf);
+  const failure = await work.run().then(() => undefined, messageOf);
 
   const state = signal.aborted ? 'stopped' : failure === undefined ? 'done' : 'failed';
   const { stages } = checkout.found.board;
@@ -119,8 +116,9 @@ export async function runStep(
       : sendBack === undefined
         ? stageAfter(stages, stage)
         : maySendBack
-          ? stageToMend(stages)
+          ? workStage(stages, reporter.state.author ?? DEFAULT_AGENT)
           : undefined;
+  const leftOut = await checkout.changes.leftOut();
   const notes = [
     ...(state === 'done' ? [] : [state === 'stopped' ? 'Stopped.' : `Failed: ${failure}`]),
     ...(sendBack === undefined
@@ -133,6 +131,11 @@ export async function runStep(
           ? 'verify passed.'
           : [],
     ),
+    ...(leftOut.length > 0
+      ? [
+          `Not committed, since they may hold secrets: ${leftOut.slice(0, 20).join(', ')}. If they belong on the branch, commit them in its worktree.`,
+        ]
+      : []),
     ...(work.unapproved > 0 ? [`${plural(work.unapproved, 'tool call')} had no permission. See --allow.`] : []),
   ];
   recorder.writeLog(state, notes);

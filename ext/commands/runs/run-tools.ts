@@ -30,3 +30,12 @@ export const sendBackTool = (onRequest: (feedback: string) => void): Tool =>
       },
     }),
   );
+
+/** Lets the checkout see what a tool changes. */
+export const watched = (tool: Tool, { changes }: RunCheckout): Tool => ({
+  ...tool,
+  async prepare(args) {
+    const action = await tool.prepare(args);
+    return action.question ? { ...action, run: (...given) => changes.act(() => action.run(...given)) } : action;
+  },
+});

@@ -48,7 +48,7 @@ async function runTool(
       summary: name,
       run: async () => compactJson(await tool.run(input, call)),
     })).prepare(fields);
-    texts.unshift(await action.run(signal));
+    texts.unshift(await action.run(signal, Number.POSITIVE_INFINITY));
   } catch (error) {
     isError = true;
     texts.unshift(messageOf(error));

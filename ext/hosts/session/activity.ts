@@ -24,7 +24,7 @@ export class Activity {
   private timer: NodeJS.Timeout | undefined;
   private asked = 0;
 
-  constructor(private readonly store: MarkdownStateManager) {}
+  constructor(public store: MarkdownStateManager) {}
 
   get signal(): AbortSignal {
     return this.lifetime.signal;

@@ -14,9 +14,10 @@ export class OpenBoard {
   readonly context: Context;
   private readonly watcher: Watcher;
 
-  constructor(context: Context, onError: (error: unknown) => void) {
+  /** Given an `activity`, it takes over the runs that went on while the board was closed. */
+  constructor(context: Context, onError: (error: unknown) => void, activity = new Activity(context.store)) {
     this.store = context.store;
-    const activity = new Activity(this.store);
+    activity.store = this.store;
     this.activity = activity;
     this.context = Object.assign(context, {
       ask: activity.ask.bind(activity),
@@ -38,10 +39,10 @@ export class OpenBoard {
     }
   }
 
+  /** Runs go on until `activity` is closed too. */
   close(): void {
     this.watcher.close();
     this.git.close();
-    this.activity.close();
     this.store.saveIndex();
   }
 }

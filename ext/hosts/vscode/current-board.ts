@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { BoardError, messageOf } from '../../model/errors';
 import { boardInProject, findBoardFolder, isFolder, realPath } from '../../store/location';
 import { MarkdownStateManager } from '../../store/markdown-state-manager';
+import type { Activity } from '../session/activity';
 import { OpenBoard } from '../session/open-board';
 import { aiSettings } from './ai-settings';
 import { coachOptions } from './coach/options';
@@ -26,6 +27,8 @@ export class CurrentBoard implements vscode.Disposable {
   private opened: OpenBoard | undefined;
   /** Repositories that the user has switched between, the last being shown. */
   private visited: string[] = [];
+  /** By board folder. Switching to another board stops no run. */
+  private readonly activities = new Map<string, Activity>();
   private readonly switched = new vscode.EventEmitter<void>();
   private readonly wasOpened = new vscode.EventEmitter<OpenBoard>();
   readonly onSwitch = this.switched.event;
@@ -69,7 +72,12 @@ export class CurrentBoard implements vscode.Disposable {
       ai: { settings: () => aiSettings(this.secrets), backends: [copilotBackend] },
       warn: (message: string): void => void vscode.window.showWarningMessage(plainText(message)),
     };
-    this.opened = new OpenBoard(context, (error) => this.log.error(messageOf(error)));
+    this.opened = new OpenBoard(
+      context,
+      (error) => this.log.error(messageOf(error)),
+      this.activities.get(store.location.folder),
+    );
+    this.activities.set(store.location.folder, this.opened.activity);
     this.wasOpened.fire(this.opened);
     return this.opened;
   }
@@ -81,6 +89,10 @@ export class CurrentBoard implements vscode.Disposable {
     } catch (error) {
       this.log.info(messageOf(error));
     }
+  }
+
+  shows(activity: Activity): boolean {
+    return this.opened?.activity === activity;
   }
 
   switchTo(root: string): void {
@@ -101,6 +113,7 @@ export class CurrentBoard implements vscode.Disposable {
 
   dispose(): void {
     this.opened?.close();
+    for (const activity of this.activities.values()) activity.close();
     this.listeners.dispose();
   }
 }

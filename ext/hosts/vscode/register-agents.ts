@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { isLive } from '../../model/agents/run';
 import { BoardError } from '../../model/errors';
 import { plural } from '../../model/words';
-import type { OpenBoard } from '../session/open-board';
+import type { Activity } from '../session/activity';
 import type { OpenQuestion } from '../session/protocol';
 import { keyName, serverAddress } from './ai-settings';
 import type { Palette } from './palette';
@@ -14,9 +14,11 @@ async function showTask({ views, current }: Palette, id: string | undefined): Pr
 }
 
 /** With no page in sight, a question or the end of a run would go unnoticed. */
-function announce(palette: Palette, { activity }: OpenBoard): void {
+function announce(palette: Palette, activity: Activity): void {
   const tell = async (text: string, button: string, id: string | undefined): Promise<void> => {
-    if (await vscode.window.showInformationMessage(plainText(text), button)) await showTask(palette, id);
+    if (!(await vscode.window.showInformationMessage(plainText(text), button))) return;
+    if (!palette.current.shows(activity)) palette.current.switchTo(activity.store.location.projectRoot);
+    await showTask(palette, id);
   };
   const ask = async ({ key, kind, title, detail, note, owner }: OpenQuestion): Promise<void> => {
     if (kind !== 'trust') return tell(`An agent asks: ${title}`, 'Review', owner);
@@ -30,8 +32,9 @@ function announce(palette: Palette, { activity }: OpenBoard): void {
     if (message.kind !== 'activity') return;
     const [old, now] = [before, message.state];
     before = now;
-    palette.views.setBadge(now.questions.length);
-    if (palette.views.isInSight) return;
+    const isShown = palette.current.shows(activity);
+    if (isShown) palette.views.setBadge(now.questions.length);
+    if (isShown && palette.views.isInSight) return;
     for (const question of now.questions) if (!old.questions.includes(question)) void ask(question);
     for (const run of now.runs) {
       const hasEnded = !isLive(run) && old.runs.some((earlier) => earlier.id === run.id && isLive(earlier));
@@ -69,7 +72,10 @@ async function setApiKey({ context: { secrets } }: Palette): Promise<void> {
 
 export function registerAgents(palette: Palette): void {
   const { current, views, context } = palette;
-  context.subscriptions.push(current.onOpen((board) => announce(palette, board)));
+  const followed = new Set<Activity>();
+  context.subscriptions.push(
+    current.onOpen(({ activity }) => followed.size < followed.add(activity).size && announce(palette, activity)),
+  );
   palette.register('run', async (path?: unknown) => {
     const task =
       typeof path === 'string'

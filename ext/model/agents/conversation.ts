@@ -69,7 +69,7 @@ export const toolTokens = ({ name, description, schema }: ToolSpec): number =>
 export function cutMiddle(text: string, length: number): string {
   if (text.length <= length) return text;
   const half = length >> 1;
-  return `${text.slice(0, half)}\n[${text.length - 2 * half} characters left out]\n${text.slice(text.length - half)}`;
+  return `${text.slice(0, half)}\n[${text.length - 2 * half} characters left out]\n${text.slice(text.length - half)}`.toWellFormed();
 }
 
 /** A fence that no line of the text can close. */
