@@ -6,6 +6,7 @@ import type { Answer } from '../../ext/model/approval';
 import { patchView } from '../git/git-dialog';
 import { askHost } from '../host';
 import { attempt } from '../state/actions';
+import { cards } from '../state/cards';
 import { changed } from '../state/signal';
 import { view } from '../state/view';
 import { icon, isEnter } from '../ui/controls';
@@ -21,6 +22,15 @@ export const spelledOut = (text: string): string =>
     .replaceAll('\r\n', '\n')
     .replace(/[^\P{C}\n\t]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 
+/** A board tool's arguments name tasks by id alone. */
+function namedTasks(detail: string): unknown {
+  const words = new Set(detail.split(/[\s",]+/));
+  const lines = cards.all.filter(({ id }) => words.has(id)).map(({ id, title }) => `${id} ${title}`);
+  return lines.length > 0
+    ? html`<p class="muted named-tasks" tabindex="0">${spelledOut(lines.join('\n'))}</p>`
+    : nothing;
+}
+
 function approvalCard({ key, kind, title, detail, patch, note }: OpenQuestion): TemplateResult {
   const answer = (decision: Answer['decision']): unknown => {
     const reason = document.querySelector<HTMLInputElement>(`#reason-${key}`)?.value;
@@ -35,6 +45,7 @@ function approvalCard({ key, kind, title, detail, patch, note }: OpenQuestion): 
   return html`<div class="approval" @click=${onlyOnce} role="group" aria-label="Approval: ${title}">
     <strong>${icon(ICONS[kind])}<span>${spelledOut(title)}</span></strong>
     ${detail === undefined ? nothing : html`<pre tabindex="0">${spelledOut(detail)}</pre>`}
+    ${kind === 'write' && detail ? namedTasks(detail) : nothing}
     ${patch ? patchView(spelledOut(patch)) : nothing}
     ${note ? html`<p class="muted">${note}</p>` : nothing}
     <div class="actions">

@@ -69,6 +69,9 @@ export class ChatScreen extends ChatElement {
   }
 }
 
+/** What Explain, Fix or the like filled in last. Untouched, it gives way to the next. */
+let stockText: string | undefined;
+
 /** Fills the message in, after anything that is typed already. The user sends it. */
 export async function followChatIntent({ text, attach = [], coach, mode }: ChatIntent): Promise<void> {
   await restored;
@@ -76,9 +79,11 @@ export async function followChatIntent({ text, attach = [], coach, mode }: ChatI
   if (coach) changeSettings({ coach });
   const { draft } = chat;
   const ids = attach.map(sourceId);
+  const typed = text && draft.text === stockText ? '' : draft.text;
+  if (text && attach.length > 0) stockText = text;
   setChat({ panel: undefined });
   setDraft({
-    text: [draft.text, text !== draft.text && text].filter(Boolean).join('\n\n'),
+    text: [typed, text !== typed && text].filter(Boolean).join('\n\n'),
     attach: [...draft.attach.filter((source) => !ids.includes(sourceId(source))), ...attach],
     removed: draft.removed.filter((id) => !ids.includes(id)),
   });

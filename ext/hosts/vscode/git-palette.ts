@@ -63,8 +63,10 @@ async function resolve(palette: Palette): Promise<void> {
     conflicts: [first],
   } = await palette.call('resolve', {});
   const renames = renumbered.map(({ from, to }) => ` ${from} is now ${to}.`).join('');
-  if (resolved.length === 0 && !renames && !first) return void tell('The board has no conflicts.');
-  void tell(`Resolved ${plural(resolved.length, 'file')}.${renames}${first ? ' Pick a side for what is left.' : ''}`);
+  const done = resolved.length > 0 ? `Resolved ${plural(resolved.length, 'file')}.` : '';
+  void tell(
+    `${done}${renames}${first ? ' Pick a side for what is left.' : ''}`.trim() || 'The board has no conflicts.',
+  );
   if (first) await palette.views.follow({ kind: 'intent', action: 'show', path: first.path });
 }
 
