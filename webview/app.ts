@@ -37,11 +37,12 @@ export class App extends LiveElement {
     const { open, isNarrow } = view;
     this.className = isNarrow ? 'narrow' : 'wide';
     if (!info) return html`<main class="welcome">${view.connectionLost ?? spinner('Reading the board')}</main>`;
-    if (!info.exists) return html`${welcome()}${openDialog()}${toast()}`;
     const board = (): unknown => html`${toolbar()}
       <main>${view.adding ? quickAdd() : nothing}${reviewBar()}${notices()}${showsList() ? taskList() : columns()}${dropShelf()}${selectionBar()}</main>`;
-    return html`${navigation()}<div class="panes">
-      <div class="work" ?inert=${isNarrow && (open !== undefined || view.showsChat)}>${view.screen === 'board' ? board() : otherScreen(view.screen)}</div>
+    // The panes stay when the folder goes, as in a branch switch, so that nothing typed in them is lost.
+    const screen = !info.exists ? welcome() : view.screen === 'board' ? board() : otherScreen(view.screen);
+    return html`${info.exists ? navigation() : nothing}<div class="panes">
+      <div class="work" ?inert=${isNarrow && (open !== undefined || view.showsChat)}>${screen}</div>
       ${isNarrow ? chatPane() : nothing}${open ? keyed(open.path, html`<ab-detail></ab-detail>`) : nothing}${isNarrow ? nothing : chatPane()}
     </div>${floatingApproval()}${openDialog()}${toast()}`;
   }

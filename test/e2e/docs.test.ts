@@ -70,7 +70,7 @@ test.each(PAGES)('the commands in %s run, in order, on a small board', { timeout
   writeFiles(project.root, {
     'TODO.md': '- [ ] One\n',
     'spec.md': 'People log in.\n',
-    'src/login.ts': 'export const login = 1;\n',
+    'src/login.ts': 'login();\n'.repeat(50),
   });
   project.commitAll().cli(['trust', 'lm-studio'], { env: model.env });
   const results = [];
