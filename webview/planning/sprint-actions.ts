@@ -47,7 +47,7 @@ export function completeSprint(sprint: Sprint, planning: Planning<Card>): void {
   ];
   openForm({
     title: `Complete ${sprint.name}`,
-    intro: `Its velocity will be ${points.done}. ${left > 0 ? `${plural(left, 'task')} ${left === 1 ? 'is' : 'are'} not finished.` : 'No task is left.'}`,
+    intro: `Its velocity will be ${plural(points.done, 'point')}. ${left > 0 ? `${plural(left, 'task')} ${left === 1 ? 'is' : 'are'} not finished.` : 'No task is left.'}`,
     fields: left > 0 ? { moveTo: { label: 'Move to', value: 'backlog', choices } } : {},
     submit: 'Complete',
     async save({ moveTo }) {
