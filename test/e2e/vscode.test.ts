@@ -36,6 +36,17 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
     }
   });
 
+  test("another tool's folder opens in place from the welcome page", async () => {
+    const project = new Project();
+    writeFiles(project.root, { 'backlog/tasks/back-1 - Old.md': taskText('id: BACK-1\ntitle: Old\nstatus: To Do') });
+    const window = await code.open(project.root);
+    const sidebar = await window.sidebar();
+    await sidebar.getByRole('button', { name: 'Use existing tasks' }).click();
+    await window.pick('Open backlog');
+    await card(sidebar, 'BACK-1').waitFor();
+    expect(project.has('.')).toBe(false);
+  });
+
   test('a folder without a board gets one on request, and a task by keyboard', async () => {
     const project = new Project();
     const window = await code.open(project.root);

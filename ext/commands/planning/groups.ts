@@ -10,7 +10,7 @@ import type { Values } from '../../model/record-write';
 import type { Task } from '../../model/task';
 import { readPlanning } from '../../store/planning';
 import type { Transaction } from '../../store/transaction';
-import { type Command, type Context, change, defineCommand, described, optional } from '../command';
+import { type Command, type Context, change, changeTasks, defineCommand, described, optional } from '../command';
 import { singleLine } from '../task-fields';
 
 export const sprintRef = described(z.string(), "A sprint's id or name");
@@ -113,6 +113,19 @@ export function createGroup<T extends Group>(
 export function assign(transaction: Transaction, field: GroupField, tasks: Iterable<Task>, id: string | null): void {
   for (const task of tasks) transaction.edit(task, { set: { [field]: id } });
 }
+
+/** One step that puts tasks in the plan or sprint whose id `choose` gives, or in none. */
+export const assignTasks = (
+  context: Context,
+  label: string,
+  field: GroupField,
+  refs: Parameters<typeof changeTasks>[2],
+  choose: (planning: Planning, tasks: Task[]) => string | null,
+): ReturnType<typeof changeTasks> =>
+  changeTasks(context, label, refs, (transaction, tasks) => {
+    assign(transaction, field, tasks, choose(readPlanning(context.store.location, transaction.board), tasks));
+    return undefined;
+  });
 
 /** Tasks that name it by its old name get its id, so that they stay in it. */
 export function editGroup<T extends Group>(

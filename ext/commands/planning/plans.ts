@@ -4,11 +4,11 @@ import { criticalPath } from '../../model/planning/dependencies';
 import { blankPlan, type Plan } from '../../model/planning/plan';
 import type { Planning, PlanningRecords } from '../../model/planning/planning';
 import type { Task } from '../../model/task';
-import { readPlanning, readPlanningRecords } from '../../store/planning';
+import { readPlanningRecords } from '../../store/planning';
 import type { Transaction } from '../../store/transaction';
-import { type Context, changeTasks, defineCommand, described, optional, taskRefs } from '../command';
+import { type Context, defineCommand, described, optional, taskRefs } from '../command';
 import {
-  assign,
+  assignTasks,
   changePlanning,
   checkedGoal,
   createGroup,
@@ -103,11 +103,7 @@ export const addTaskToPlan = defineCommand({
   input: { planId: planRef, taskId: taskRefs() },
   cli: { positional: ['planId', 'taskId'], examples: ['plan add user-login 1 2'] },
   run: ({ planId, taskId }, context) =>
-    changeTasks(context, 'plan', taskId, (transaction, tasks) => {
-      const { plans } = readPlanning(context.store.location, transaction.board);
-      assign(transaction, 'plan', tasks, readable(plans.resolve(planId)).id);
-      return undefined;
-    }),
+    assignTasks(context, 'plan', 'plan', taskId, ({ plans }) => readable(plans.resolve(planId)).id),
 });
 
 export const deletePlan = defineCommand({

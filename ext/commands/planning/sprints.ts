@@ -7,12 +7,12 @@ import { type Planning, totalPoints } from '../../model/planning/planning';
 import { blankSprint, DEFAULT_DAYS, MOST_DAYS, type Sprint } from '../../model/planning/sprint';
 import type { Values } from '../../model/record-write';
 import type { Task } from '../../model/task';
-import { readPlanning } from '../../store/planning';
 import type { Transaction } from '../../store/transaction';
-import { type Context, changeTasks, defineCommand, optional, taskRefs } from '../command';
+import { type Context, defineCommand, optional, taskRefs } from '../command';
 import { checkedDate } from '../task-fields';
 import {
   assign,
+  assignTasks,
   changePlanning,
   checkedGoal,
   createGroup,
@@ -171,10 +171,9 @@ export const addTaskToSprint = defineCommand({
   input: { sprintId: sprintRef, taskId: taskRefs() },
   cli: { positional: ['sprintId', 'taskId'], examples: ['sprint add sprint-1 1 2'] },
   run: ({ sprintId, taskId }, context) =>
-    changeTasks(context, 'schedule', taskId, (transaction, tasks) => {
-      const { sprints } = readPlanning(context.store.location, transaction.board);
-      assign(transaction, 'sprint', joining(tasks), uncompleted(sprints.resolve(sprintId)).id);
-      return undefined;
+    assignTasks(context, 'schedule', 'sprint', taskId, ({ sprints }, tasks) => {
+      joining(tasks);
+      return uncompleted(sprints.resolve(sprintId)).id;
     }),
 });
 
@@ -183,11 +182,7 @@ export const removeTaskFromSprint = defineCommand({
   effect: 'write',
   input: { taskId: taskRefs() },
   cli: { positional: ['taskId'], examples: ['sprint remove 2'] },
-  run: ({ taskId }, context) =>
-    changeTasks(context, 'unschedule', taskId, (transaction, tasks) => {
-      assign(transaction, 'sprint', tasks, null);
-      return undefined;
-    }),
+  run: ({ taskId }, context) => assignTasks(context, 'unschedule', 'sprint', taskId, () => null),
 });
 
 export const startSprint = defineCommand({
