@@ -61,8 +61,13 @@ export class BoardViews {
       this.sidebarView.badge = { value, tooltip: 'Waiting for your approval' };
   }
 
-  openTab(): void {
+  async openTab(): Promise<void> {
+    // After a reload, a tab in the background is handed to us only once it is shown.
+    const restored = vscode.window.tabGroups.activeTabGroup.tabs.findIndex(
+      ({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(TAB),
+    );
     if (this.tab) this.tab.panel.reveal();
+    else if (restored >= 0) await vscode.commands.executeCommand('workbench.action.openEditorAtIndex', restored);
     else this.fillTab(vscode.window.createWebviewPanel(TAB, 'Agent Board', vscode.ViewColumn.Active, KEEP_ALIVE));
   }
 
