@@ -10,7 +10,7 @@ import { quickAdd } from './board/quick-add';
 import { selectionBar } from './board/selection-bar';
 import { patchDialog } from './git/git-dialog';
 import { reviewBar } from './git/review';
-import { chatPane, navigation, otherScreen } from './screens';
+import { chatPane, navigation, OTHER_SCREENS } from './screens';
 import { dialog as modal } from './ui/dialog';
 import './board/stage-dialog';
 import { toolbar } from './board/toolbar';
@@ -40,7 +40,7 @@ export class App extends LiveElement {
     const board = (): unknown => html`${toolbar()}
       <main>${view.adding ? quickAdd() : nothing}${reviewBar()}${notices()}${showsList() ? taskList() : columns()}${dropShelf()}${selectionBar()}</main>`;
     // The panes stay when the folder goes, as in a branch switch, so that nothing typed in them is lost.
-    const screen = !info.exists ? welcome() : view.screen === 'board' ? board() : otherScreen(view.screen);
+    const screen = !info.exists ? welcome() : view.screen === 'board' ? board() : OTHER_SCREENS[view.screen];
     return html`${info.exists ? navigation() : nothing}<div class="panes">
       <div class="work" ?inert=${isNarrow && (open !== undefined || view.showsChat)}>${screen}</div>
       ${isNarrow ? chatPane() : nothing}${open ? keyed(open.path, html`<ab-detail></ab-detail>`) : nothing}${isNarrow ? nothing : chatPane()}

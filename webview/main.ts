@@ -6,15 +6,21 @@ import './styles/detail.css';
 import './styles/git.css';
 import './styles/screens.css';
 import './styles/agents.css';
+// Not `import()`: one of those stops the bundler from leaving out the toolkit's unused 200 KB.
+import './agents/agents-screen';
+import './planning/insights-screen';
+import './planning/plans-screen';
+import './planning/sprints-screen';
 import type { Changes, HostMessage, Intent } from '../ext/hosts/session/protocol';
 import { transcript } from './agents/run-state';
 import { App } from './app';
 import { revealCursor } from './board/cursor';
 import { onKeyDown } from './board/keyboard';
 import { startAdding } from './board/quick-add';
+import { followChatIntent } from './chat/chat-screen';
 import { connect, sayHello, sayPainted, surface } from './host';
 import { openProposal, propose, setDrafting } from './planning/proposal-state';
-import { loadChat, showChat, showScreen } from './screens';
+import { showChat, showScreen } from './screens';
 import { openTask, showToast } from './state/actions';
 import { cards } from './state/cards';
 import { followFilter } from './state/full-text';
@@ -31,7 +37,7 @@ function follow(intent: Intent): void {
   }
   if (intent.action === 'chat') {
     showChat();
-    void loadChat().then(({ followChatIntent }) => followChatIntent(intent.chat));
+    followChatIntent(intent.chat);
     return;
   }
   if (intent.action === 'screen') showScreen(intent.screen, intent.item);

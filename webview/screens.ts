@@ -3,15 +3,12 @@ import type { Screen } from '../ext/hosts/session/protocol';
 import { setView, view } from './state/view';
 import { icon } from './ui/controls';
 
-/** Each screen's code runs when it is first shown, so that the board's first paint does not wait for it. */
-const SCREENS: Record<Exclude<Screen, 'board'>, [load: () => Promise<unknown>, element: TemplateResult]> = {
-  plans: [() => import('./planning/plans-screen'), html`<ab-plans class="screen"></ab-plans>`],
-  sprints: [() => import('./planning/sprints-screen'), html`<ab-sprints class="screen"></ab-sprints>`],
-  insights: [() => import('./planning/insights-screen'), html`<ab-insights class="screen"></ab-insights>`],
-  agents: [() => import('./agents/agents-screen'), html`<ab-agents class="screen"></ab-agents>`],
+export const OTHER_SCREENS: Record<Exclude<Screen, 'board'>, TemplateResult> = {
+  plans: html`<ab-plans class="screen"></ab-plans>`,
+  sprints: html`<ab-sprints class="screen"></ab-sprints>`,
+  insights: html`<ab-insights class="screen"></ab-insights>`,
+  agents: html`<ab-agents class="screen"></ab-agents>`,
 };
-
-export const loadChat = (): Promise<typeof import('./chat/chat-screen')> => import('./chat/chat-screen');
 
 /** `item` is the id of the plan, sprint or agent to show there. */
 export const showScreen = (screen: Screen, item?: string): void =>
@@ -19,15 +16,8 @@ export const showScreen = (screen: Screen, item?: string): void =>
 
 export const showChat = (showsChat = true): void => setView({ showsChat, ...(view.isNarrow && { open: undefined }) });
 
-export function otherScreen(screen: Exclude<Screen, 'board'>): TemplateResult {
-  const [load, element] = SCREENS[screen];
-  void load();
-  return element;
-}
-
 export function chatPane(): unknown {
   if (!view.showsChat) return nothing;
-  void loadChat();
   return html`<ab-chat ?inert=${view.isNarrow && view.open !== undefined}></ab-chat>`;
 }
 

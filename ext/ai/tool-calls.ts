@@ -51,7 +51,7 @@ export async function answerCall(
   call: ToolCall,
   { tools, permissions, signal, room, onStart }: CallSetting,
 ): Promise<ToolMessage> {
-  let summary = call.name;
+  let [summary, hasStarted] = [call.name, false];
   const result = (outcome: ToolOutcome, content: string): ToolMessage => ({
     role: 'tool',
     callId: call.id,
@@ -82,10 +82,11 @@ export async function answerCall(
     const denial = action.question && (await permissions.denial(action.question, signal));
     if (denial) return result(denial.outcome, denial.reason);
     signal.throwIfAborted();
+    hasStarted = true;
     onStart(summary, action.question !== undefined);
     return result('done', await action.run(signal, room));
   } catch (error) {
-    if (signal.aborted) return result('failed', 'Stopped by the user.');
+    if (signal.aborted) return result(hasStarted ? 'failed' : 'rejected', 'Stopped by the user.');
     return result(error instanceof BoardError && error.code === 'unapproved' ? 'refused' : 'failed', messageOf(error));
   }
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { type Agent, emptyAgent, readAgent } from '../model/agents/agent';
+import { type Agent, emptyAgent } from '../model/agents/agent';
+import { readAgent } from '../model/agents/agent-read';
 import { BUILT_IN_AGENTS } from '../model/agents/built-in';
 import { readPersonas } from '../model/agents/personas';
 import { BoardError } from '../model/errors';

@@ -1,4 +1,4 @@
-import { readAgent } from '../model/agents/agent';
+import { readAgent } from '../model/agents/agent-read';
 import type { Board } from '../model/board';
 import { mcpProblems, typingProblems, unknownAgents } from '../model/editing/record-problems';
 import { MCP_FILE, RECORD_FOLDERS, type RecordFolder } from '../model/layout';

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import type { Page } from 'playwright-core';
 import { ADDRESS, card, idsIn, launchBrowser, printed } from '../support/browser';
 import { ScriptedModel, toolCall } from '../support/model';
@@ -90,22 +91,26 @@ async function inPage(size: number, seed: number, model: ScriptedModel) {
   await browser.close();
 }
 
+/** In this process, so that the heap can be read after a collection. */
 async function longRun(seed: number, model: ScriptedModel) {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
   const project = projectOf(100, seed);
-  const child = project.spawn(['run', '1'], { ...model.env, NODE_OPTIONS: '--max-semi-space-size=2' });
-  child.stderr.resume();
-  const memory = [];
+  Object.assign(process.env, model.env);
+  const heap = [];
   let step = 0;
   model.script().otherwise = () => {
     model.requests = [];
-    if (++step % 250 === 0)
-      memory.push(Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]) / 1024);
+    if (++step % 250 === 0) {
+      collect();
+      heap.push(process.memoryUsage().heapUsed / 1024 ** 2);
+    }
     return step < 1000 ? toolCall('readFile', { path: `src/part${step % 25}/file${step % 500}.ts` }) : 'Done.';
   };
   const start = performance.now();
-  await printed(child, /TASK-1 done/);
-  printHead('A run of 1,000 steps, each reading 8 KB', 'Memory at step 250', '500', '750', '1,000', 'Time a step');
-  printRow(...memory.map((size) => `${size.toFixed(0)} MB`), ms([(performance.now() - start) / 1000]));
+  await project.call('run', { id: '1', backend: 'lm-studio' });
+  printHead('A run of 1,000 steps, each reading 8 KB', 'Heap at step 250', '500', '750', '1,000', 'Time a step');
+  printRow(...heap.map((size) => `${size.toFixed(1)} MB`), ms([(performance.now() - start) / 1000]));
 }
 
 export async function benchAgents(size: number, seed: number) {
@@ -119,6 +124,6 @@ export async function benchAgents(size: number, seed: number) {
     'Frame with four runs at 200 tokens a second',
   );
   for (const count of new Set([100, size])) await inPage(count, seed, model);
-  if (process.platform === 'linux') await longRun(seed, model);
+  await longRun(seed, model);
   model.stop();
 }

@@ -143,7 +143,7 @@ async function benchThread(model: ScriptedModel) {
 export async function benchChat(size: number, seed: number) {
   const model = await ScriptedModel.start();
   model.models = [{ id: 'scripted', context: 1_000_000 }];
-  Object.assign(process.env, model.env, { HOME: cleanEnv.HOME });
+  Object.assign(process.env, model.env);
   printHead('The chat, with a scripted model', 'Measure', 'Result', 'Target');
   await benchHost(new Project(undefined, makeBoard(size, 'ours', seed)), size);
   await benchThread(model);

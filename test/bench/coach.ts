@@ -53,7 +53,6 @@ async function timed(work: () => Promise<unknown>) {
 
 /** Past 5,000 tasks, it also tries 50,000 files. */
 export async function benchCoach(size: number, seed: number) {
-  Object.assign(process.env, { HOME: cleanEnv.HOME, XDG_CACHE_HOME: '', XDG_STATE_HOME: '' });
   const columns = [
     'First index',
     'Longest block',

@@ -2,6 +2,7 @@
 
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import '../support/isolate';
 import { removeScratch } from '../support/scratch';
 import { benchAgents } from './agents';
 import { benchChat } from './chat';
@@ -14,6 +15,7 @@ import { benchKills } from './kills';
 import { benchLimits } from './limits';
 import { benchPage, benchVsCode } from './page';
 import { benchPlanning } from './planning';
+import { benchScale } from './scale';
 import { sample, timeProcess } from './timing';
 
 const { values, positionals } = parseArgs({
@@ -34,6 +36,7 @@ const PARTS = {
   coach: () => benchCoach(Math.max(...sizes), seed),
   editor: () => benchEditor(Math.max(...sizes), seed),
   exchange: () => benchExchange(Math.max(...sizes), seed),
+  scale: () => benchScale(Math.max(...sizes), seed),
   kills: () => benchKills(seed),
   limits: benchLimits,
 };

@@ -1,17 +1,7 @@
 import fc from 'fast-check';
 import { afterAll } from 'vitest';
-import { cleanEnv, removeScratch } from './scratch';
-
-// Code that runs in this process gets the same scratch home as the processes that tests start.
-for (const name of Object.keys(process.env))
-  if (/^(GIT|XDG|AGENT_BOARD|ANTHROPIC|CLAUDE|CLINE|OPENAI)/.test(name)) delete process.env[name];
-Object.assign(process.env, {
-  ...cleanEnv,
-  PATH: process.env.PATH,
-  // The PATH stays for Chromium, so these keep the machine's own agents out of reach.
-  AGENT_BOARD_CLAUDE_COMMAND: 'no-claude',
-  AGENT_BOARD_ACP_COMMAND: 'no-cline',
-});
+import './isolate';
+import { removeScratch } from './scratch';
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20270104), numRuns: Number(process.env.RUNS ?? 300) });
 

@@ -9,7 +9,7 @@ import '../ui/virtual-stack';
 import { revealCursor } from './cursor';
 import { endDrag, onDragOver, onDrop, startDrag } from './drag';
 
-export const CURSOR_ID = 'cursor';
+const CURSOR_ID = 'cursor';
 
 function onCardClick(event: MouseEvent, cell: Cell, index: number): void {
   const card = cell.cards[index] as Card;

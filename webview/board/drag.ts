@@ -47,7 +47,7 @@ export function onDragOver(event: DragEvent, cell: Cell, rowHeight: number): voi
 }
 
 /** What makes a card belong to another lane. */
-export function laneChange(from: string, to: string): Fields | undefined {
+function laneChange(from: string, to: string): Fields | undefined {
   if (from === to) return undefined;
   const [removed, added] = [from ? [from] : [], to ? [to] : []];
   if (view.grouping === 'assignee') return { removeAssignee: removed, assignee: added };

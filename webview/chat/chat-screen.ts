@@ -22,8 +22,15 @@ const PANELS: Record<Panel, [icon: string, title: string, element: TemplateResul
   tools: ['tools', 'Tools', html`<ab-tools class="chat-panel"></ab-tools>`],
 };
 
-let folder = cards.info?.folder;
-const restored = view.chat.thread ? loadThread(view.chat.thread) : undefined;
+let folder: string | undefined;
+let restored: Promise<unknown> | undefined;
+
+/** Waits until the chat is first wanted, since the page starts before it has a board. */
+function restore(): Promise<unknown> {
+  folder ??= cards.info?.folder;
+  restored ??= Promise.resolve(view.chat.thread && loadThread(view.chat.thread));
+  return restored;
+}
 
 /** The other page or a terminal may have written to the thread meanwhile. */
 function catchUp(): void {
@@ -38,6 +45,7 @@ export class ChatScreen extends ChatElement {
     Object.assign(this, { role: 'complementary', ariaLabel: 'Chat' });
     if (document.hasFocus()) focusComposer();
     catchUp();
+    void restore();
   }
 
   protected override willUpdate(): void {
@@ -74,7 +82,7 @@ let stockText: string | undefined;
 
 /** Fills the message in, after anything that is typed already. The user sends it. */
 export async function followChatIntent({ text, attach = [], coach, mode }: ChatIntent): Promise<void> {
-  await restored;
+  await restore();
   if (mode) switchMode(mode);
   if (coach) changeSettings({ coach });
   const { draft } = chat;

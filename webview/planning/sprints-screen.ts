@@ -5,8 +5,9 @@ import { today } from '../../ext/model/dates';
 import type { Planning } from '../../ext/model/planning/planning';
 import type { Sprint } from '../../ext/model/planning/sprint';
 import { loadLine, progressLine, sprintTime } from '../../ext/model/planning/wording';
+import { followChatIntent } from '../chat/chat-screen';
 import { call } from '../host';
-import { loadChat, showChat, showScreen } from '../screens';
+import { showChat, showScreen } from '../screens';
 import { attempt, openFile } from '../state/actions';
 import type { Card } from '../state/cards';
 import { planning } from '../state/planning';
@@ -42,9 +43,9 @@ function figures(sprint: Sprint, known: Planning<Card>): TemplateResult {
 /** Types the request into Agile chat, for the user to send. */
 function askAgent(agent: 'retro' | 'sprint-master', { id, name }: Sprint): TemplateResult {
   const text = `@${agent} ${agent === 'retro' ? 'Lead the retrospective of' : 'Fill'} ${name} (${id}).`;
-  return linkButton(`Ask @${agent}`, async () => {
+  return linkButton(`Ask @${agent}`, () => {
     showChat();
-    (await loadChat()).followChatIntent({ text, mode: 'agile' });
+    return followChatIntent({ text, mode: 'agile' });
   });
 }
 

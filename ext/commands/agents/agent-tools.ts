@@ -6,6 +6,7 @@ import { writeTools } from '../../ai/tools/write-tools';
 import type { Workspace } from '../../ai/workspace';
 import { TOOL_GROUPS } from '../../model/agents/tool-names';
 import { compactJson } from '../../model/compact-json';
+import { titleCase } from '../../model/words';
 import type { Context } from '../command';
 import { dispatch } from '../dispatch';
 import { type CommandName, isCommandName, loadCommand } from '../table';
@@ -49,7 +50,8 @@ async function boardTool(context: Context, name: string): Promise<Tool | undefin
   const shape = Object.fromEntries(Object.entries(command.input).filter(([field]) => !NOT_FOR_MODELS.has(field)));
   return defineTool(name, `${command.summary}.`, shape, (args) => {
     const subject = [args.id, args.title, args.name, args.filter, args.text].find((value) => typeof value === 'string');
-    const summary = subject ? `${name} ${subject}` : name;
+    const words = titleCase(name).replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    const summary = subject ? `${words}: ${subject}` : words;
     const title = command.summary.split('. ')[0] as string;
     return {
       summary,

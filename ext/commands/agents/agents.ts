@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { type Agent, backendNamed, readAgent, unknownBackend } from '../../model/agents/agent';
+import { type Agent, backendNamed, unknownBackend } from '../../model/agents/agent';
+import { readAgent } from '../../model/agents/agent-read';
 import { BoardError } from '../../model/errors';
 import { editRecord, newRecord } from '../../model/record-write';
 import { slug } from '../../model/words';

@@ -88,7 +88,7 @@ export function registerAgents(palette: Palette): void {
   palette.register('runReady', () => runReady(palette));
   palette.register('stop', async () => {
     const items = (await palette.call('runs', {}))
-      .filter(isLive)
+      .filter((run) => isLive(run) || run.state === 'waiting')
       .map(({ id, title }) => ({ id, label: plainText(`${id} ${title}`) }));
     if (items.length === 0) throw new BoardError('not-found', 'No agent is running.');
     const run = await vscode.window.showQuickPick(items, { placeHolder: 'Stop a run' });

@@ -2,7 +2,7 @@ import { applyPatch } from 'diff';
 import { BoardError } from '../errors';
 import { eolOf, splitLines, withEol } from '../lines';
 
-export const PLACES = ['match', 'file', 'end'] as const;
+const PLACES = ['match', 'file', 'end'] as const;
 export type Place = (typeof PLACES)[number];
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';

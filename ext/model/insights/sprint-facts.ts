@@ -75,7 +75,8 @@ function figureLines({ sprint, planned, progress, scope }: SprintFacts): string[
 
 export function sprintSummary(facts: SprintFacts): string {
   const { id, name, goal, status, start, end, completed, retrospective } = facts.sprint;
-  const withPoints = (task: Outcome): string => `${task.id} ${task.title} (${plural(task.points, 'point')})`;
+  const withPoints = (task: Outcome): string =>
+    `${task.id} ${task.title}${task.points > 0 ? ` (${plural(task.points, 'point')})` : ''}`;
   const texts = {
     ...retrospective,
     actionItems: retrospective.actionItems.map(
