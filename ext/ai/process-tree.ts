@@ -39,15 +39,22 @@ function kill(pid: number): void {
   }
 }
 
-/** A child that left the group, as daemons do, still has the mark in its environment. */
-function markedProcesses(mark: string): number[] {
-  return readdirSync('/proc').flatMap((name) => {
+/** A mark for a process's environment. Its descendants inherit it, even one that leaves the group as daemons do. */
+export function newMark(): { env: Record<string, string>; killMarked(): void } {
+  const mark = randomUUID();
+  const hasMark = (name: string): boolean => {
     try {
-      return /^\d+$/.test(name) && readFileSync(`/proc/${name}/environ`).includes(mark) ? Number(name) : [];
+      return /^\d+$/.test(name) && readFileSync(`/proc/${name}/environ`).includes(mark);
     } catch {
-      return [];
+      return false;
     }
-  });
+  };
+  return {
+    env: { AGENT_BOARD_PROCESS: mark },
+    killMarked() {
+      if (process.platform === 'linux') readdirSync('/proc').filter(hasMark).map(Number).forEach(kill);
+    },
+  };
 }
 
 export interface ProcessTree {
@@ -63,8 +70,8 @@ export function startProcess(
   { cwd, env }: { cwd: string; env: NodeJS.ProcessEnv },
 ): ProcessTree {
   requireTrust();
-  const mark = randomUUID();
-  const options = { cwd, env: { ...env, AGENT_BOARD_PROCESS: mark }, windowsHide: true };
+  const mark = newMark();
+  const options = { cwd, env: { ...env, ...mark.env }, windowsHide: true };
   const child = (
     isWindows
       ? spawn(command, args ?? [], { ...options, shell: !args })
@@ -86,7 +93,7 @@ export function startProcess(
         ['/pid', String(child.pid), '/t', '/f'],
         { windowsHide: true },
       );
-    if (process.platform === 'linux') markedProcesses(mark).forEach(kill);
+    mark.killMarked();
     // Whatever escaped must not keep us waiting for the end of its output.
     setTimeout(() => child.stdio.map((stream) => stream?.destroy()), 1000).unref();
   };

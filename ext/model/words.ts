@@ -64,7 +64,7 @@ export function misspelling(typed: string, choices: Iterable<string>): string | 
   return slips > 0 && fold(typed) !== `${fold(best)}s` && slips <= (best.length > 4 ? 1 : 0.9) ? best : undefined;
 }
 
-export function nearest(typed: string, choices: Iterable<string>): string | undefined {
+function nearest(typed: string, choices: Iterable<string>): string | undefined {
   const wanted = fold(typed);
   let best: string | undefined;
   let fewest = Math.max(2, wanted.length / 3) + 0.5;

@@ -10,7 +10,7 @@ import { BRANCH, codeProject, isAlive, nodeCommand } from '../support/agents';
 import { referenceServer } from '../support/chat';
 import { toolCall } from '../support/model';
 import { Project } from '../support/project';
-import { writeFiles } from '../support/scratch';
+import { scratchFolder, writeFiles } from '../support/scratch';
 import { useModel } from '../support/use-model';
 
 const model = useModel();
@@ -206,13 +206,16 @@ describe('a run', () => {
     ]);
   });
 
-  test("uses MCP servers in its worktree, not in the user's checkout", async () => {
-    const files = { command: 'node', args: [referenceServer('filesystem'), '.'] };
+  test("uses MCP servers in its worktree, not in the user's checkout, and ends them with their children", async () => {
+    const pidFile = join(scratchFolder(), 'pid');
+    const line = `${nodeCommand('setInterval(() => {}, 999)')} >/dev/null 2>&1 & echo $! > ${pidFile}; exec node ${referenceServer('filesystem')} .`;
+    const files = { command: 'sh', args: ['-c', line] };
     const project = await codeProject('', { '.tasks/mcp.json': JSON.stringify({ mcpServers: { files } }) });
     await project.call('trust', { value: (await project.call('trust')).waiting[0] });
     model.script(toolCall('write_file', { path: 'by-mcp.txt', content: 'x' }));
     await run(project, { allow: 'mcp' });
     expect([project.git('status', '--short'), changed(project)]).toEqual(['', ['.tasks/TASK-1.md', 'by-mcp.txt']]);
+    await expect.poll(() => isAlive(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
   });
 
   test('is discarded without losing its task or the uncommitted work of a person', async () => {

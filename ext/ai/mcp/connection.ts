@@ -4,7 +4,7 @@ import { version } from '../../../package.json';
 import { BoardError, messageOf } from '../../model/errors';
 import { type McpTarget, withVariables } from '../../model/mcp-config';
 import { errorCode } from '../../store/files';
-import { findProgram } from '../process-tree';
+import { findProgram, newMark } from '../process-tree';
 
 /** `npx` may have to download the server first. */
 const START_MS = 60_000;
@@ -20,7 +20,9 @@ export class McpConnection {
   private readonly client = new Client({ name: 'agent-board', version });
   private stderr = '';
   private pid: number | undefined;
+  private readonly mark = newMark();
   private readonly kill = (): void => {
+    this.mark.killMarked();
     try {
       if (this.pid) process.kill(this.pid, 'SIGKILL');
     } catch {
@@ -54,7 +56,7 @@ export class McpConnection {
       const transport = new StdioClientTransport({
         command,
         args: target.args.map(fill),
-        env: fillAll(target.env),
+        env: { ...fillAll(target.env), ...this.mark.env },
         cwd: root,
         stderr: 'pipe',
       });
@@ -69,6 +71,7 @@ export class McpConnection {
       };
       client.onclose = () => {
         this.pid = undefined;
+        this.mark.killMarked();
         process.off('exit', this.kill);
         this.fail('The server ended.');
       };
