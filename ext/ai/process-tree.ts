@@ -31,7 +31,7 @@ export function findProgram(name: string): string | undefined {
 /** Descriptor 3 closes when we die, however we die, and the group then ends itself. */
 const WATCHDOG = '(read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-';
 
-function kill(pid: number): void {
+export function kill(pid: number): void {
   try {
     process.kill(pid, 'SIGKILL');
   } catch {

@@ -16,6 +16,8 @@ export const check = defineCommand({
     github: optional(z.boolean(), 'Print annotations for GitHub Actions'),
   },
   cli: { examples: ['check', 'check --fix'] },
+  hasFailed: ({ problems }: { problems: Problem[]; fixed?: string[] }) =>
+    problems.some(({ severity }) => severity === 'error'),
   async run({ fix }, context): Promise<{ problems: Problem[]; fixed?: string[] }> {
     if (!fix) return { problems: await problemsOf(context) };
     const { changes } = await change(context, 'fix problems', (transaction) => {

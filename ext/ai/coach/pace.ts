@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BoardError } from '../../model/errors';
+import { yieldToOthers } from '../../store/task-index';
 
 const SLICE_MS = 10;
 
@@ -15,7 +15,7 @@ export async function inSlices<T>(
     work(items[at] as T);
     if (performance.now() < deadline) continue;
     onPause?.(at + 1);
-    await nextTurn();
+    await yieldToOthers();
     if (signal?.aborted) throw new BoardError('stopped', 'Stopped.');
     deadline = performance.now() + SLICE_MS;
   }

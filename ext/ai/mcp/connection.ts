@@ -4,7 +4,7 @@ import { version } from '../../../package.json';
 import { BoardError, messageOf } from '../../model/errors';
 import { type McpTarget, withVariables } from '../../model/mcp-config';
 import { errorCode } from '../../store/files';
-import { findProgram, newMark } from '../process-tree';
+import { findProgram, kill, newMark } from '../process-tree';
 
 /** `npx` may have to download the server first. */
 const START_MS = 60_000;
@@ -23,11 +23,7 @@ export class McpConnection {
   private readonly mark = newMark();
   private readonly kill = (): void => {
     this.mark.killMarked();
-    try {
-      if (this.pid) process.kill(this.pid, 'SIGKILL');
-    } catch {
-      // It has ended already.
-    }
+    if (this.pid) kill(this.pid);
   };
 
   constructor(

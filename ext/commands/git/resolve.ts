@@ -135,6 +135,7 @@ export const resolve = defineCommand({
     theirs: optional(fieldNames, 'Takes their side of a field, or of "all"'),
   },
   cli: { positional: ['id'], examples: ['resolve', 'resolve TASK-1 --ours title --theirs stage'] },
+  hasFailed: (result: Resolution) => result.conflicts.length > 0,
   run: ({ id, ours = [], theirs = [] }, { store }): Promise<Resolution> =>
     store.inGitTurn(async () => {
       const board = new BoardRepository(store);

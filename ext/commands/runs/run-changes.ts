@@ -21,7 +21,7 @@ export class RunChanges {
   /** `isApart` is for a worktree that the user is not working in. */
   constructor(
     private readonly git: GitService,
-    readonly isApart: boolean,
+    private readonly isApart: boolean,
   ) {
     this.setupFile = join(git.repository.gitDir, 'agent-board-setup.json');
   }
@@ -72,26 +72,27 @@ export class RunChanges {
     return (await this.git.status()).filter(({ path }) => fromSetup.get(path) !== this.stampOf(path));
   }
 
+  /** What is uncommitted of the agent's changes and of these paths. */
+  private async own(paths: string[] = []): Promise<FileStatus[]> {
+    return (await this.all()).filter(({ path }) => this.isApart || this.byAgent.has(path) || paths.includes(path));
+  }
+
   /** Commits the agent's changes and these paths. */
   async commit(message: string, paths: string[]): Promise<void> {
-    const { git, isApart, byAgent } = this;
+    const { git, isApart } = this;
     // A repository may ignore a name such as "sessions".
     if (paths.length > 0) await git.onPaths(['add', '--force', '--verbose'], paths);
-    const own = (await this.all()).filter(({ path }) => isApart || byAgent.has(path) || paths.includes(path));
-    const files = own.filter((file) => !isKeptOutOfGit(file));
+    const files = (await this.own(paths)).filter((file) => !isKeptOutOfGit(file));
     const unstaged = files.filter(({ code }) => code[1] !== ' ').map(({ path }) => path);
     if (isApart && unstaged.length > 0) await git.onPaths(['add', '--all', '--verbose'], unstaged);
     const kept = files.filter(({ code }) => code !== 'AD');
-    if (kept.length > 0)
-      await (isApart
-        ? git.run(['commit', '--cleanup=whitespace', `--message=${message}`])
-        : git.commitOnly(kept, message));
+    if (kept.length === 0) return;
+    if (isApart) await git.run(['commit', '--cleanup=whitespace', `--message=${message}`]);
+    else await git.commitOnly(kept, message);
   }
 
   /** The agent's files that a commit will leave out. */
   async leftOut(): Promise<string[]> {
-    return (await this.all())
-      .filter((file) => isKeptOutOfGit(file) && (this.isApart || this.byAgent.has(file.path)))
-      .map(({ path }) => path);
+    return (await this.own()).filter(isKeptOutOfGit).map(({ path }) => path);
   }
 }

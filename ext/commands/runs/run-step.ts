@@ -57,6 +57,7 @@ export async function runStep(
 ): Promise<StepResult> {
   const { store, signal } = context;
   const agent = requireAgent(store, step.agent);
+  const writes = toolsOf(agent).has('writeFile');
   const owner = reporter.state.id;
   reporter.update({
     agent: agent.id,
@@ -75,12 +76,12 @@ export async function runStep(
     signal.throwIfAborted();
     const opened = await RunCheckout.open(context, await findTaskToRun(context, path));
     const home = await opened.start(agent.id, (current) =>
-      stageFor(opened.found.board, current, { ...step, agent: agent.id }, toolsOf(agent).has('writeFile')),
+      stageFor(opened.found.board, current, { ...step, agent: agent.id }, writes),
     );
     return [opened, home] as const;
   });
   reporter.update({
-    ...(toolsOf(agent).has('writeFile') && { author: agent.id }),
+    ...(writes && { author: agent.id }),
     branch: checkout.branch,
     worktree: checkout.git.root,
     text: 'Reading the project',
@@ -110,14 +111,10 @@ export async function runStep(
   const state = signal.aborted ? 'stopped' : failure === undefined ? 'done' : 'failed';
   const { stages } = checkout.found.board;
   const sendBack = state === 'done' ? work.sendBack : undefined;
-  const movedTo =
-    state !== 'done'
-      ? undefined
-      : sendBack === undefined
-        ? stageAfter(stages, stage)
-        : maySendBack
-          ? workStage(stages, reporter.state.author ?? DEFAULT_AGENT)
-          : undefined;
+  const isHandedIn = state === 'done' && sendBack === undefined;
+  const goesBackTo =
+    sendBack !== undefined && maySendBack ? workStage(stages, reporter.state.author ?? DEFAULT_AGENT) : undefined;
+  const movedTo = isHandedIn ? stageAfter(stages, stage) : goesBackTo;
   const leftOut = await checkout.changes.leftOut();
   const notes = [
     ...(state === 'done' ? [] : [state === 'stopped' ? 'Stopped.' : `Failed: ${failure}`]),
@@ -139,7 +136,7 @@ export async function runStep(
     ...(work.unapproved > 0 ? [`${plural(work.unapproved, 'tool call')} had no permission. See --allow.`] : []),
   ];
   recorder.writeLog(state, notes);
-  const summary = recorder.log.summary(state === 'done' && sendBack === undefined ? undefined : notes[0]) || 'finished';
+  const summary = recorder.log.summary(isHandedIn ? undefined : notes[0]) || 'finished';
   const result = { state, verify: work.checks.verify?.outcome ?? null } as const;
   try {
     await checkout.save(reporter.state, summary, movedTo);
@@ -156,6 +153,6 @@ export async function runStep(
     ...result,
     movedTo,
     sendBack,
-    text: [...(state === 'done' && sendBack === undefined ? [`${summary}.`] : []), ...notes].join('\n'),
+    text: [...(isHandedIn ? [`${summary}.`] : []), ...notes].join('\n'),
   };
 }

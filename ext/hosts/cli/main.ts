@@ -29,11 +29,6 @@ function splitSubcommand(argv: string[]): [name: string | undefined, args: strin
   return argv[at] === 'help' ? splitSubcommand([...args, '--help']) : [argv[at], args];
 }
 
-function hasFailed(type: unknown, result: unknown): boolean {
-  if (type === 'resolve') return (result as ResultOf<'resolve'>).conflicts.length > 0;
-  return type === 'check' && (result as ResultOf<'check'>).problems.some((problem) => problem.severity === 'error');
-}
-
 type Presenter = (result: unknown, location: BoardLocation, input: unknown) => Presentation;
 
 const OTHER_PRESENTERS = [
@@ -116,7 +111,7 @@ async function run(argv: string[]): Promise<number> {
   if (data) print(data);
   if (note) tell(note);
   store.saveIndex();
-  return hasFailed(message.type, result) || command?.hasFailed?.(result) ? 1 : 0;
+  return command?.hasFailed?.(result) ? 1 : 0;
 }
 
 run(process.argv.slice(2)).then(
