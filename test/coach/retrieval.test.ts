@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chunkEnds, declaredIn } from '../../ext/model/retrieval/chunks';
-import { eachPosting, toPostings } from '../../ext/model/retrieval/postings';
+import { findTerms, toPostings } from '../../ext/model/retrieval/postings';
 import { BoardLocation } from '../../ext/store/location';
 import { evaluate } from '../eval/evaluate';
 import { Project, taskText } from '../support/project';
@@ -168,8 +168,8 @@ describe('ranking', () => {
       fc.property(fc.array(fc.array(term, { maxLength: 30 })), term, (chunks, other) => {
         const postings = toPostings(chunks.map((all) => ({ all })));
         for (const wanted of [other, ...chunks.flat()]) {
-          const found = [];
-          eachPosting(postings, wanted, (chunk, count) => found.push([chunk, count]));
+          const matches = findTerms([{ postings }], Uint32Array.of(wanted));
+          const found = Array.from({ length: matches.length }, (_, at) => [matches.chunk(at), matches.count(at)]);
           const counts = chunks.map((all, chunk) => [chunk, all.filter((one) => one === wanted).length]);
           expect(found).toEqual(counts.filter(([, count]) => count > 0));
         }

@@ -41,6 +41,15 @@ export function readSource(file: string, stats = statsOf(file)): string | undefi
 /** A file may change again within its clock's tick, which on some disks is two seconds. */
 const isSettled = ({ ctimeMs }: Stats): boolean => Date.now() - ctimeMs > (ctimeMs % 1000 === 0 ? 2000 : 50);
 
+function indexable(paths: readonly string[], isWanted: (path: string) => boolean): string[] {
+  const wanted = paths.filter(isWanted);
+  if (wanted.length <= MOST_FILES) return wanted;
+  throw new BoardError(
+    'invalid',
+    `The coach indexes up to ${MOST_FILES} files, and this project has ${wanted.length}. Turn it off here, or use a sparse checkout.`,
+  );
+}
+
 let latest: CodeIndex | undefined;
 
 /** The words of a project's files and commits. It is checked against the disk at each use, so it needs no watcher. */
@@ -50,6 +59,8 @@ export class CodeIndex {
   paths: string[] | undefined;
   corpus: Corpus | undefined;
   private entries: Map<string, Entry> | undefined;
+  /** The listing that `entries` follows, in its order. Unset by a refresh that did not finish. */
+  private listed: string[] | undefined;
   private history: History = { changes: [] };
   private unsaved = 0;
   private queue: Promise<unknown> = Promise.resolve();
@@ -101,6 +112,11 @@ export class CodeIndex {
     return { path, changedAt, size: stats?.size ?? -1, file: text ? indexFile(path, role, text) : undefined };
   }
 
+  private noteChanges(count: number): void {
+    this.unsaved += count;
+    if (count > 0) this.corpus = undefined;
+  }
+
   private async update({ signal, onProgress }: Watch): Promise<Corpus> {
     // Git lists the files while this process looks at the ones that it knows.
     const [paths, { entries, touched }] = await Promise.all([
@@ -111,19 +127,13 @@ export class CodeIndex {
       })(),
     ]);
     this.paths = paths;
+    const { listed, corpus } = this;
+    const isSameList = paths === listed;
+    this.listed = undefined;
     const board = toPosix(relative(this.workspace.root, this.location.folder));
-    const wanted = paths.filter((path) => entries.has(path) || roleOf(path, board));
-    if (wanted.length > MOST_FILES)
-      throw new BoardError(
-        'invalid',
-        `The coach indexes up to ${MOST_FILES} files, and this project has ${wanted.length}. Turn it off here, or use a sparse checkout.`,
-      );
-    const changed = (count: number): void => {
-      this.unsaved += count;
-      if (count > 0) this.corpus = undefined;
-    };
-    const stale = wanted.filter((path) => touched.has(path) || !entries.has(path));
-    changed(stale.length);
+    const wanted = isSameList ? undefined : indexable(paths, (path) => entries.has(path) || !!roleOf(path, board));
+    const stale = wanted?.filter((path) => touched.has(path) || !entries.has(path)) ?? [...touched];
+    this.noteChanges(stale.length);
     let toldAt = performance.now();
     const tell = (done: number): void => {
       if (performance.now() - toldAt < PROGRESS_MS) return;
@@ -134,21 +144,21 @@ export class CodeIndex {
       updateHistory(this.history, this.location.repository),
       inSlices(stale, (path) => entries.set(path, this.entryOf(path, roleOf(path, board) as Role)), signal, tell),
     ]);
-    changed(entries.size - wanted.length + Number(history.head !== this.history.head));
-    const isWorthSaving = history.head !== this.history.head || this.unsaved * 200 > wanted.length;
+    const current = wanted?.map((path) => entries.get(path) as Entry) ?? [...entries.values()];
+    if (wanted) this.entries = new Map(current.map((entry) => [entry.path, entry]));
+    const hasNewCommits = history.head !== this.history.head;
+    this.noteChanges(entries.size - current.length + Number(hasNewCommits));
     this.history = history;
-    if (this.corpus) return this.corpus;
-
-    const current = wanted.map((path) => entries.get(path) as Entry);
-    if (entries.size > current.length) this.entries = new Map(current.map((entry) => [entry.path, entry]));
-    if (isWorthSaving) {
+    if (hasNewCommits || this.unsaved * 200 > current.length) {
       await saveIndex(this.location, { entries: current, history });
       this.unsaved = 0;
     }
-    this.corpus = new Corpus(
-      current.flatMap(({ file }) => file ?? []),
+    this.corpus ??= new Corpus(
+      current.map(({ file }) => file).filter((file) => file !== undefined),
       history.changes,
+      corpus,
     );
+    this.listed = paths;
     return this.corpus;
   }
 }

@@ -2,29 +2,26 @@ import { addTo } from '../collections';
 
 import type { IndexedFile, PastChange } from './documents';
 import { baseName, fitOf } from './links';
-import { eachPosting } from './postings';
+import { findTerms } from './postings';
 import { termOfName } from './terms';
 
 const averageLength = (documents: readonly { length: number }[]): number =>
   documents.reduce((sum, { length }) => sum + length, 0) / documents.length || 1;
 
-/** A repository's files and history, and what follows from them before any request is known. Files go by number. */
-export class Corpus {
-  readonly averageFile: number;
+/** What follows from the paths and the history alone, and so outlasts an edit. Files go by number. */
+class Layout {
+  readonly byName = new Map<string, number[]>();
   readonly averageMessage: number;
   /** Newest first. Each file gets `share` of what the commit says. */
   readonly changes: (Omit<PastChange, 'paths'> & { files: number[]; share: number })[];
   /** For each file, its shares of all commits, of the last few and of the last few dozen. */
   readonly changed: Record<'ever' | 'justNow' | 'lately', Float64Array>;
-  /** Each file's first chunk when all are numbered through, and then their count. */
-  readonly firstChunks: number[] = [0];
-  private readonly byName = new Map<string, number[]>();
 
   constructor(
-    readonly files: readonly IndexedFile[],
-    history: readonly PastChange[],
+    private readonly paths: readonly string[],
+    private readonly history: readonly PastChange[],
   ) {
-    const numbers = new Map(files.map(({ path }, file) => [path, file]));
+    const numbers = new Map(paths.map((path, file) => [path, file]));
     for (const [path, file] of numbers) addTo(this.byName, baseName(path).toLowerCase(), file);
     this.changes = history.map(({ paths, postings, length }) => ({
       postings,
@@ -32,23 +29,52 @@ export class Corpus {
       files: paths.flatMap((path) => numbers.get(path) ?? []),
       share: 1 / Math.sqrt(paths.length),
     }));
-    for (const { ends } of files) this.firstChunks.push((this.firstChunks.at(-1) as number) + ends.length);
-    this.averageFile = averageLength(files);
     this.averageMessage = averageLength(this.changes);
     this.changed = { ever: this.shares(Infinity), justNow: this.shares(3), lately: this.shares(25) };
+  }
+
+  holdsFor(paths: readonly string[], history: readonly PastChange[]): boolean {
+    return (
+      history === this.history &&
+      paths.length === this.paths.length &&
+      paths.every((path, at) => path === this.paths[at])
+    );
+  }
+
+  private shares(halfLife: number): Float64Array {
+    const sums = new Float64Array(this.paths.length);
+    this.changes.forEach(({ files, share }, age) => {
+      for (const file of files) add(sums, file, share * 0.5 ** (age / halfLife));
+    });
+    return sums;
+  }
+}
+
+/** A repository's files and history, and what follows from them before any request is known. */
+export class Corpus {
+  readonly layout: Layout;
+  readonly averageFile: number;
+  /** Each file's first chunk when all are numbered through, and then their count. */
+  readonly firstChunks: number[] = [0];
+
+  constructor(
+    readonly files: readonly IndexedFile[],
+    history: readonly PastChange[],
+    earlier?: Corpus,
+  ) {
+    const paths = files.map(({ path }) => path);
+    this.layout = earlier?.layout.holdsFor(paths, history) ? earlier.layout : new Layout(paths, history);
+    let chunks = 0;
+    for (const { ends } of files) {
+      chunks += ends.length;
+      this.firstChunks.push(chunks);
+    }
+    this.averageFile = averageLength(files);
   }
 
   /** A zero for each file. */
   zeros(): Float64Array {
     return new Float64Array(this.files.length);
-  }
-
-  private shares(halfLife: number): Float64Array {
-    const sums = this.zeros();
-    this.changes.forEach(({ files, share }, age) => {
-      for (const file of files) add(sums, file, share * 0.5 ** (age / halfLife));
-    });
-    return sums;
   }
 
   each(measure: (file: IndexedFile) => number): Float64Array {
@@ -57,15 +83,14 @@ export class Corpus {
 
   /** The paths of the source files that declare exactly this name: all, or only those called `fileName`. */
   declaring(name: string, fileName?: string): string[] {
-    const term = termOfName(name);
-    const paths = new Set<string>();
     const files = fileName ? this.named(fileName).flatMap((file) => this.files[file] ?? []) : this.files;
-    for (const { path, postings } of files) eachPosting(postings, term, () => paths.add(path));
-    return [...paths];
+    const matches = findTerms(files, Uint32Array.of(termOfName(name)));
+    const paths = Array.from({ length: matches.length }, (_, at) => (files[matches.document(at)] as IndexedFile).path);
+    return [...new Set(paths)];
   }
 
   named(name: string): number[] {
-    return this.byName.get(name.toLowerCase()) ?? [];
+    return this.layout.byName.get(name.toLowerCase()) ?? [];
   }
 
   /** Links are matched by their ending, which needs no knowledge of a project's layout. */

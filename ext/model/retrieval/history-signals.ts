@@ -1,6 +1,6 @@
 import { add, type Corpus, largest } from './corpus';
-import { eachPosting } from './postings';
-import { type QueryTerm, rarity, saturated } from './query';
+import { findTerms } from './postings';
+import { type QueryTerm, rarity, saturated, termsOf } from './query';
 
 /** In commits. What was said of a file long ago may no longer be true of it. */
 const HALF_LIFE = 500;
@@ -13,20 +13,17 @@ export function matchHistory(
   corpus: Corpus,
   query: readonly QueryTerm[],
 ): Record<'similar' | 'associated', Float64Array> {
-  const { changes, averageMessage, changed } = corpus;
+  const { changes, averageMessage, changed } = corpus.layout;
   const likeness = new Float64Array(changes.length);
   const [similar, associated] = [corpus.zeros(), corpus.zeros()];
-  for (const { term, weight } of query) {
-    const ages: number[] = [];
-    let age = 0;
-    const visit = (): number => ages.push(age);
-    for (const { postings } of changes) {
-      eachPosting(postings, term, visit);
-      age++;
-    }
+  const agesOfTerms = query.map((): number[] => []);
+  const matches = findTerms(changes, termsOf(query));
+  for (let at = 0; at < matches.length; at++) agesOfTerms[matches.term(at)]?.push(matches.document(at));
+  for (const [place, ages] of agesOfTerms.entries()) {
+    const { weight } = query[place] as QueryTerm;
     const shares = new Map<number, number>();
     for (const age of ages) {
-      const { length, files, share } = changes[age] as Corpus['changes'][number];
+      const { length, files, share } = changes[age] as (typeof changes)[number];
       add(likeness, age, weight * rarity(ages.length, changes.length) * saturated(1, length / averageMessage));
       for (const file of files) shares.set(file, (shares.get(file) ?? 0) + share);
     }

@@ -12,9 +12,10 @@ const CHUNK = 2 ** CHUNK_SHIFT;
 const DECLARED = 2 ** 5;
 const MOST_COUNTED = DECLARED - 1;
 
-/** Before the postings comes a filter with a bit for each term, which answers most look-ups with one read. */
-const PER_FILTER_WORD = 8;
-const filterPlace = (term: Term, words: number): number => Math.imul((term >>> 5) & 0xffff, words) >>> 16;
+/** Before the postings comes a filter with three bits for each term, which answers most look-ups with one read. */
+const PER_FILTER_WORD = 5;
+const filterPlace = (term: Term, words: number): number => Math.imul(term >>> 16, words) >>> 16;
+const filterBits = (term: Term): number => (1 << term) | (1 << (term >>> 5)) | (1 << (term >>> 10));
 
 interface ChunkTerms {
   all: Term[];
@@ -38,30 +39,83 @@ export function toPostings(chunks: readonly ChunkTerms[]): Postings {
   const all = new Float64Array(start + postings.length);
   for (const posting of postings) {
     const term = Math.floor(posting / TERM);
-    all[filterPlace(term, start)] = (all[filterPlace(term, start)] as number) | (1 << term);
+    all[filterPlace(term, start)] = (all[filterPlace(term, start)] as number) | filterBits(term);
   }
   all.set(Float64Array.from(postings).sort(), start);
   return all;
 }
 
-/** Calls `visit` for each chunk that has the term. */
-export function eachPosting(
-  postings: Postings,
-  term: Term,
-  visit: (chunk: number, count: number, isDeclared: boolean) => void,
-): void {
-  const { length } = postings;
-  const start = ((length + PER_FILTER_WORD) / (PER_FILTER_WORD + 1)) | 0;
-  if (length === 0 || ((postings[filterPlace(term, start)] as number) & (1 << term)) === 0) return;
-  const first = term * TERM;
-  // Hashes are spread evenly, so two guesses land nearer than a binary search does with as many reads of memory.
-  const density = (length - start) / (2 ** 32 * TERM);
-  let at = start + Math.floor(first * density);
-  at = Math.max(start, Math.min(length, at + Math.round((first - (postings[at] as number)) * density)));
-  while (at > start && (postings[at - 1] as number) >= first) at--;
-  while (at < length && (postings[at] as number) < first) at++;
-  for (; at < length && (postings[at] as number) < first + TERM; at++) {
-    const rest = (postings[at] as number) - first;
-    visit(rest >>> CHUNK_SHIFT, rest & MOST_COUNTED, (rest & DECLARED) !== 0);
+/** A list of chunks that have a term: by document, then by term, then by chunk. A common word is in most chunks. */
+export class Matches {
+  length = 0;
+  private numbers = new Int32Array(3 * 1024);
+
+  push(document: number, term: number, rest: number): void {
+    const at = 3 * this.length++;
+    if (at === this.numbers.length) {
+      const longer = new Int32Array(4 * at);
+      longer.set(this.numbers);
+      this.numbers = longer;
+    }
+    this.numbers[at] = document;
+    this.numbers[at + 1] = term;
+    this.numbers[at + 2] = rest;
   }
+
+  /** Its place among the documents that were searched. */
+  document(at: number): number {
+    return this.numbers[3 * at] as number;
+  }
+
+  /** Its place among the terms that were looked for. */
+  term(at: number): number {
+    return this.numbers[3 * at + 1] as number;
+  }
+
+  chunk(at: number): number {
+    return (this.numbers[3 * at + 2] as number) >>> CHUNK_SHIFT;
+  }
+
+  count(at: number): number {
+    return (this.numbers[3 * at + 2] as number) & MOST_COUNTED;
+  }
+
+  isDeclared(at: number): boolean {
+    return ((this.numbers[3 * at + 2] as number) & DECLARED) !== 0;
+  }
+}
+
+/** The time goes in waiting for memory, so each step reads for all the terms before it looks at what it read. */
+export function findTerms(documents: readonly { postings: Postings }[], terms: Uint32Array): Matches {
+  const matches = new Matches();
+  const likely = new Int32Array(terms.length + 1);
+  const guesses = new Int32Array(terms.length);
+  for (let document = 0; document < documents.length; document++) {
+    const { postings } = documents[document] as { postings: Postings };
+    const { length } = postings;
+    const start = ((length + PER_FILTER_WORD) / (PER_FILTER_WORD + 1)) | 0;
+    let count = 0;
+    for (let place = 0; place < terms.length && length > 0; place++) {
+      const term = terms[place] as Term;
+      likely[count] = place;
+      count += +((filterBits(term) & ~(postings[filterPlace(term, start)] as number)) === 0);
+    }
+    // Hashes are spread evenly, so two guesses land nearer than a binary search does with as many reads.
+    const density = (length - start) / (2 ** 32 * TERM);
+    for (let turn = 0; turn < count; turn++) {
+      const first = (terms[likely[turn] as number] as Term) * TERM;
+      const at = start + ((first * density) | 0);
+      guesses[turn] = at + (first - (postings[at] as number)) * density;
+    }
+    for (let turn = 0; turn < count; turn++) {
+      const place = likely[turn] as number;
+      const first = (terms[place] as Term) * TERM;
+      let at = Math.max(start, Math.min(length, guesses[turn] as number));
+      while (at > start && (postings[at - 1] as number) >= first) at--;
+      while (at < length && (postings[at] as number) < first) at++;
+      for (; at < length && (postings[at] as number) < first + TERM; at++)
+        matches.push(document, place, (postings[at] as number) - first);
+    }
+  }
+  return matches;
 }

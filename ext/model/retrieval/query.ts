@@ -43,6 +43,8 @@ export function queryOf(request: string): QueryTerm[] {
   return [...query.values()];
 }
 
+export const termsOf = (query: readonly QueryTerm[]): Uint32Array => Uint32Array.from(query, ({ term }) => term);
+
 /** BM25's weight for a term that `found` of `total` documents have. */
 export const rarity = (found: number, total: number): number => Math.log(1 + (total - found + 0.5) / (found + 0.5));
 

@@ -86,8 +86,8 @@ function signalsOf(corpus: Corpus, request: string, query: QueryTerm[], { signal
     mentioned: levelled(mentioned),
     similar: levelled(similar, 5),
     associated: levelled(associated),
-    justNow: levelled(corpus.changed.justNow, 5),
-    lately: levelled(corpus.changed.lately, 5),
+    justNow: levelled(corpus.layout.changed.justNow, 5),
+    lately: levelled(corpus.layout.changed.lately, 5),
     size: corpus.each(({ length }) => Math.log1p(length)),
     header: corpus.each(({ path }) => Number(path.endsWith('.h') || path.endsWith('.d.ts'))),
   };

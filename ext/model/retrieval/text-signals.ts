@@ -1,40 +1,59 @@
 import { add, type Corpus, largest } from './corpus';
 import { FIRST_CHUNK, FOLDER_CHUNK, type IndexedFile, NAME_CHUNK } from './documents';
-import { eachPosting } from './postings';
-import { type QueryTerm, rarity, saturated } from './query';
+import { findTerms, type Matches } from './postings';
+import { type QueryTerm, rarity, saturated, termsOf } from './query';
 
-const NAMES = ['file', 'cover', 'pair', 'declared', 'declaredPair', 'name', 'wholeName', 'folder'] as const;
+const NAMES = ['chunk', 'file', 'cover', 'pair', 'declared', 'declaredPair', 'name', 'wholeName', 'folder'] as const;
 
 export interface TextMatch {
   /** A number for each file. */
-  signals: Record<(typeof NAMES)[number] | 'chunk', Float64Array>;
+  signals: Record<(typeof NAMES)[number], Float64Array>;
   /** A score for each chunk of a file. */
   chunksOf(file: number): Float64Array;
 }
 
-/** Where one term is, by file. `chunks` is flat (file, chunk, count), since a common word is in most chunks. */
-type Places = Record<'names' | 'folders' | 'declarers' | 'holders' | 'chunks', number[]>;
+/** The parts of a file that may have a term, as bits. */
+const [NAME, FOLDER, TEXT, DECLARATION] = [1, 2, 4, 8];
 
-/** File by file, so that each one's postings come from memory once. */
-function placesOf(files: readonly IndexedFile[], query: readonly QueryTerm[]): Places[] {
-  const all = query.map((): Places => ({ names: [], folders: [], declarers: [], holders: [], chunks: [] }));
-  const terms = Uint32Array.from(query, ({ term }) => term);
-  let [file, at] = [0, 0];
-  const visit = (chunk: number, count: number, isDeclared: boolean): void => {
-    const { names, folders, declarers, holders, chunks } = all[at] as Places;
-    if (chunk === NAME_CHUNK) names.push(file);
-    else if (chunk === FOLDER_CHUNK) folders.push(file);
-    else {
-      if (holders.at(-1) !== file) holders.push(file);
-      if (isDeclared && declarers.at(-1) !== file) declarers.push(file);
-      chunks.push(file, chunk - FIRST_CHUNK, count);
+/** Calls `visit` for each file and term, with the parts that have the term and the range of their matches. */
+function eachUse(
+  matches: Matches,
+  visit: (file: number, term: number, parts: number, from: number, to: number) => void,
+): void {
+  for (let from = 0, to = 0; from < matches.length; from = to) {
+    const [file, term] = [matches.document(from), matches.term(from)];
+    let parts = 0;
+    for (; to < matches.length && matches.document(to) === file && matches.term(to) === term; to++) {
+      const chunk = matches.chunk(to);
+      parts |= chunk === NAME_CHUNK ? NAME : chunk === FOLDER_CHUNK ? FOLDER : TEXT;
+      if (matches.isDeclared(to)) parts |= DECLARATION;
     }
-  };
-  for (; file < files.length; file++) {
-    const { postings } = files[file] as IndexedFile;
-    for (at = 0; at < terms.length; at++) eachPosting(postings, terms[at] as number, visit);
+    visit(file, term, parts, from, to);
   }
-  return all;
+}
+
+/** What each term is worth in each part: the more, the fewer files have it there. */
+function worthsOf(matches: Matches, query: readonly QueryTerm[], fileCount: number) {
+  const found = query.map(() => ({ name: 0, folder: 0, text: 0, declaration: 0 }));
+  eachUse(matches, (_, term, parts) => {
+    const counts = found[term] as (typeof found)[number];
+    if (parts & NAME) counts.name++;
+    if (parts & FOLDER) counts.folder++;
+    if (parts & TEXT) counts.text++;
+    if (parts & DECLARATION) counts.declaration++;
+  });
+  return found.map(({ name, folder, text, declaration }, term) => {
+    const { weight, isPair } = query[term] as QueryTerm;
+    const among = (count: number): number => weight * rarity(count, fileCount);
+    return {
+      weight,
+      isPair,
+      name: among(name),
+      folder: among(folder),
+      text: among(text),
+      declaration: among(declaration),
+    };
+  });
 }
 
 /** How well each file's text, declarations and path match a request. */
@@ -42,37 +61,28 @@ export function matchText(corpus: Corpus, query: readonly QueryTerm[]): TextMatc
   const { files, averageFile, firstChunks } = corpus;
   const signals = Object.fromEntries(NAMES.map((name) => [name, corpus.zeros()])) as TextMatch['signals'];
   const chunkScores = new Float64Array(firstChunks[files.length] as number);
-  const counts = corpus.zeros();
-  for (const [place, { names, folders, declarers, holders, chunks }] of placesOf(files, query).entries()) {
-    const { weight, isPair } = query[place] as QueryTerm;
-    const worthAmong = (group: number[]): number => weight * rarity(group.length, files.length);
-    const credit = (signal: Float64Array, group: number[]): void => {
-      const worth = worthAmong(group);
-      for (const file of group) add(signal, file, worth);
-    };
-    credit(signals.cover, holders);
-    credit(isPair ? signals.declaredPair : signals.declared, declarers);
-    credit(signals.name, names);
-    credit(signals.folder, folders);
-    if (isPair) credit(signals.pair, holders);
-    else for (const file of names) add(signals.wholeName, file, weight / (files[file] as IndexedFile).nameLength);
-
-    const worth = worthAmong(holders);
-    for (let at = 0; at < chunks.length; at += 3) {
-      const file = chunks[at] as number;
-      const count = chunks[at + 2] as number;
-      add(counts, file, count);
-      add(chunkScores, (firstChunks[file] as number) + (chunks[at + 1] as number), worth * saturated(count));
+  const matches = findTerms(files, termsOf(query));
+  const worths = worthsOf(matches, query, files.length);
+  eachUse(matches, (file, term, parts, from, to) => {
+    const worth = worths[term] as (typeof worths)[number];
+    const { length, nameLength } = files[file] as IndexedFile;
+    if (parts & NAME) add(signals.name, file, worth.name);
+    if (parts & NAME && !worth.isPair) add(signals.wholeName, file, worth.weight / nameLength);
+    if (parts & FOLDER) add(signals.folder, file, worth.folder);
+    if (parts & DECLARATION) add(worth.isPair ? signals.declaredPair : signals.declared, file, worth.declaration);
+    if (!(parts & TEXT)) return;
+    add(signals.cover, file, worth.text);
+    if (worth.isPair) add(signals.pair, file, worth.text);
+    let count = 0;
+    for (let at = from; at < to; at++) {
+      const chunk = matches.chunk(at) - FIRST_CHUNK;
+      if (chunk < 0) continue;
+      count += matches.count(at);
+      add(chunkScores, (firstChunks[file] as number) + chunk, worth.text * saturated(matches.count(at)));
     }
-    for (const file of holders) {
-      const size = (files[file] as IndexedFile).length / averageFile;
-      add(signals.file, file, worth * saturated(counts[file] as number, size, 3));
-      counts[file] = 0;
-    }
-  }
-  const chunksOf = (file: number): Float64Array => chunkScores.subarray(firstChunks[file], firstChunks[file + 1]);
-  signals.chunk = corpus.zeros();
+    add(signals.file, file, worth.text * saturated(count, length / averageFile, 3));
+  });
   for (let file = 0; file < files.length; file++)
     signals.chunk[file] = largest(chunkScores, firstChunks[file], firstChunks[file + 1]);
-  return { signals, chunksOf };
+  return { signals, chunksOf: (file) => chunkScores.subarray(firstChunks[file], firstChunks[file + 1]) };
 }
