@@ -1,4 +1,4 @@
-// npm run bench -- [PART...] [--sizes 100,1000] [--seed 2]
+// npm run bench -- [PART...] [--sizes 100,1000] [--seed 2] [--board FOLDER...] [--through CLI,MCP]
 
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -10,6 +10,7 @@ import { benchCoach } from './coach';
 import { benchCommands } from './commands';
 import { benchEditor } from './editor';
 import { benchExchange } from './exchange';
+import { benchFeatures } from './features';
 import { benchGit } from './git';
 import { benchKills } from './kills';
 import { benchLimits } from './limits';
@@ -20,13 +21,19 @@ import { sample, timeProcess } from './timing';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { sizes: { type: 'string', default: '100,1000,10000' }, seed: { type: 'string', default: '1' } },
+  options: {
+    sizes: { type: 'string', default: '100,1000,10000' },
+    seed: { type: 'string', default: '1' },
+    board: { type: 'string', multiple: true, default: [] },
+    through: { type: 'string' },
+  },
 });
 const sizes = values.sizes.split(',').map(Number);
 const seed = Number(values.seed);
 
 const PARTS = {
   commands: () => benchCommands(sizes, seed),
+  features: () => benchFeatures(sizes, seed, values.board, values.through),
   git: () => benchGit(Math.max(...sizes), seed),
   vscode: () => benchVsCode(Math.max(...sizes), seed),
   page: () => benchPage(Math.max(...sizes), seed),
