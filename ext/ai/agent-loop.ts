@@ -204,7 +204,7 @@ class Loop {
       for (const call of calls) {
         const onStart = (summary: string, acts: boolean): void => {
           this.result.hasActed ||= acts;
-          this.emit({ type: 'tool-start', callId: call.id, summary });
+          this.emit({ type: 'tool-start', callId: call.id, summary, acts });
         };
         const room = Math.min(backend.resultCharacters ?? LIMITS.toolResultCharacters, Math.round(this.window));
         const message = await answerCall(call, { tools, permissions, signal: this.signal, room, onStart });

@@ -191,10 +191,11 @@ describe('a run', () => {
     expect(project.git('branch')).toBe('* main');
   });
 
-  test("of a board in a subfolder reads that folder's AGENTS.md and verifies there", async () => {
+  test('of a board in a subfolder is told of that folder and its files first, and verifies there', async () => {
     const verify = nodeCommand("require('fs').readFileSync('AGENTS.md')");
     const whole = await codeProject('', {
       'app/AGENTS.md': 'Rules of the app.',
+      'app/package.json': '{"name": "the-app"}',
       'app/.tasks/board.yaml': `verify: ${JSON.stringify(verify)}`,
       'app/.tasks/TASK-5.md': '# Five',
     });
@@ -202,7 +203,7 @@ describe('a run', () => {
     await app.call('trust', { value: verify });
     expect([(await run(app, { id: '5' })).verify, model.requests[0].last]).toEqual([
       'passed',
-      expect.stringContaining('Rules of the app.'),
+      expect.stringMatching(/folder app\/, but your paths[\s\S]*Rules of the app[\s\S]*the-app[\s\S]*# Shop/),
     ]);
   });
 
@@ -264,6 +265,28 @@ describe('setup and verify', () => {
     project.write({ 'board.yaml': 'workspaces: [./tool, ./other]\nsetup: ./other\nverify: ./tool\n' });
     await expect(project.call('trust', { value: './other' })).rejects.toThrow('Nothing was approved');
     expect((await run(project, { allow: 'shell' })).verify).toBe('skipped');
+  });
+
+  test('work that was not verified says so wherever it shows, also after a reviewer, until verify passes', async () => {
+    const stages = 'board:\n  stages: [todo, doing, { id: review, agent: reviewer }, done]\n';
+    const project = await codeProject(`verify: ${JSON.stringify(VERIFY)}\n${stages}`);
+    model.script(write('ok'), 'All tests pass.', 'Looks good.');
+    const { verify, text, log } = await run(project);
+    expect([verify, text, (await project.call('runs'))[0].verify]).toEqual([
+      'skipped',
+      'Looks good (not verified).',
+      'skipped',
+    ]);
+    expect(project.git('log', '--format=%s', BRANCH)).toContain('TASK-1: All tests pass (not verified)');
+    expect(onBranch(project, '.tasks/TASK-1.md')).toContain('developer: All tests pass (not verified)]');
+    expect(onBranch(project, `.tasks/${log}`)).toContain('verify: skipped');
+    await project.call('trust', { value: VERIFY });
+    expect(await run(project, { allow: 'shell', feedback: 'Check it' })).toMatchObject({
+      verify: 'passed',
+      text: 'Done.',
+    });
+    model.script(write('more.js'), { status: 400 });
+    expect(await run(project, { feedback: 'More' })).toMatchObject({ state: 'failed', verify: null });
   });
 
   test('the tries are bounded, and the work and the stage stay', async () => {

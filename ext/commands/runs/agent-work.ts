@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { type ModelChoice, runAgent, type TurnResult } from '../../ai/agent-loop';
 import { McpServers } from '../../ai/mcp/servers';
 import type { Permissions } from '../../ai/permissions';
@@ -21,6 +22,7 @@ import { toolsFor } from '../agents/agent-tools';
 import type { Context } from '../command';
 import { type Check, runCheck } from './checks';
 import type { RunCheckout } from './run-checkout';
+import type { CoachedRun } from './run-coach';
 import { runContext } from './run-context';
 import type { RunRecorder } from './run-recorder';
 import { sendBackTool, tickTool, watched } from './run-tools';
@@ -33,8 +35,7 @@ export interface Assignment {
   stage: Stage;
   feedback: string | undefined;
   permissions: Permissions;
-  /** From the coach. */
-  extra: readonly ContextPiece[];
+  coached: CoachedRun | undefined;
 }
 
 const NUDGES = 2;
@@ -52,9 +53,9 @@ export class AgentWork {
 
   constructor(
     private readonly context: RunningContext,
-    private readonly checkout: RunCheckout,
-    private readonly recorder: RunRecorder,
-    private readonly assignment: Assignment,
+    readonly checkout: RunCheckout,
+    readonly recorder: RunRecorder,
+    readonly assignment: Assignment,
   ) {
     this.onBranch = { ...context, store: checkout.store, history: undefined };
     this.mcp = new McpServers(context.store, checkout.git.root);
@@ -67,12 +68,13 @@ export class AgentWork {
     if (!command) return undefined;
     const onStart = (): void => recorder.note({ text: `Running ${name}` });
     const check = await runCheck(context, name, command, {
-      root: checkout.projectFolder,
+      root: join(checkout.git.root, checkout.projectFolder),
       owner: checkout.found.task.id,
       permissions: this.assignment.permissions,
       onStart,
     });
     recorder.add(check);
+    if (name === 'verify') recorder.note({ verify: check.outcome });
     this.checks[name] = check;
     return check;
   }
@@ -122,12 +124,12 @@ export class AgentWork {
   /** Gathers the tools and the first message, and records exactly those. */
   private async prepare(): Promise<[Tool[], string]> {
     const { context, checkout, recorder } = this;
-    const { agent, choice, feedback, extra } = this.assignment;
+    const { agent, choice, feedback, coached } = this.assignment;
     const workspace = new Workspace(checkout.git.root);
     const { window } = choice.model;
     const [tools, pieces] = await Promise.all([
       this.tools(workspace),
-      runContext(context, checkout, workspace, { window, feedback, extra }),
+      runContext(context, checkout, workspace, { window, feedback, extra: coached?.pieces ?? [] }),
     ]);
     const specs = {
       kind: 'tools',
@@ -160,7 +162,7 @@ export class AgentWork {
       const message = event.type === 'message' ? event.message : undefined;
       if (message?.role === 'tool' && message.outcome === 'refused' && message.content.includes('--allow'))
         this.unapproved++;
-      if (event.type === 'tool-start') recorder.noteWrites(permissions.hasUnseenWrites);
+      if (event.type === 'tool-start' && event.acts) recorder.noteAction(permissions.hasUnseenWrites);
       if (event.type === 'usage')
         this.usage = {
           ...event.usage,
@@ -204,7 +206,8 @@ export class AgentWork {
         if (verify?.outcome !== 'failed') return;
         if (left.retries-- === 0) throw new BoardError('io', `verify still fails (${verify.detail}).`);
         const output = fenced(cutMiddle(verify.output, Math.round(choice.model.window / 2)));
-        content = `The project's check failed with ${verify.detail}:\n\n${fenced(verify.command)}\n\n${output}\n\nFix the cause, then report again.`;
+        const where = this.checkout.projectFolder && ` in ${this.checkout.projectFolder}`;
+        content = `The project's check failed${where} with ${verify.detail}:\n\n${fenced(verify.command)}\n\n${output}\n\nFix the cause, then report again.`;
       }
       this.recorder.add({ type: 'message', message: { role: 'user', content } }, false);
       messages = [

@@ -4,11 +4,30 @@ import { runFolder } from '../../store/claims';
 import { withLock } from '../../store/lock';
 import { RunStates } from '../../store/run-states';
 import { rememberCarried, writeBoardFile } from '../../store/versions/carried';
-import { defineCommand, optional, taskRef } from '../command';
+import { type Context, defineCommand, optional, taskRef } from '../command';
 import { removeBranch } from '../git/cleanup';
-import { alreadyRunning, findTaskInGit, requireBranch } from '../git/task-branch';
+import { alreadyRunning, boardWith, findTaskInGit, requireBranch } from '../git/task-branch';
 import { RunCheckout } from './run-checkout';
 import { saveInterrupted } from './run-task';
+
+interface Discarded {
+  id: string;
+  branch: string;
+  commit: string;
+}
+
+/** A task that only its branch has is kept on the user's board. */
+async function removeWork(context: Context, path: string, isForced = false): Promise<Discarded> {
+  const found = await findTaskInGit(context, path);
+  const { name, commit, remote } = requireBranch(found);
+  if (remote) throw new BoardError('git', `${name} is only on ${remote}, and nothing is removed there.`);
+  const board = found.boardRepository;
+  const [onlyThere] = board && !context.store.readFile(path) ? await board.textsAt(path, [commit]) : [];
+  await removeBranch(found, isForced ? [] : await (await RunCheckout.existing(context, found))?.changes.all());
+  if (board && onlyThere !== undefined) await writeBoardFile(board, path, onlyThere);
+  if (board) rememberCarried(board, path, undefined);
+  return { id: found.task.id, branch: name, commit };
+}
 
 export const discard = defineCommand({
   summary:
@@ -19,24 +38,16 @@ export const discard = defineCommand({
     force: optional(z.boolean(), "Also delete the worktree's uncommitted files, which cannot be brought back"),
   },
   cli: { positional: ['id'], examples: ['discard TASK-1'] },
-  async run({ id: ref, force }, context): Promise<{ id: string; branch: string; commit: string }> {
+  async run({ id: ref, force }, context): Promise<Discarded> {
     const { store } = context;
-    const { id, path } = (await findTaskInGit(context, ref)).task;
+    const { id, path } = (await boardWith(store, ref)).resolve(ref);
     const states = new RunStates(store.location);
-    const remove = async (): Promise<{ id: string; branch: string; commit: string }> => {
-      const found = await findTaskInGit(context, path);
-      const { name, commit, remote } = requireBranch(found);
-      if (remote) throw new BoardError('git', `${name} is only on ${remote}, and nothing is removed there.`);
-      const board = found.boardRepository;
-      const [onlyThere] = board && !store.readFile(path) ? await board.textsAt(path, [commit]) : [];
-      await removeBranch(found, force ? [] : await (await RunCheckout.existing(context, found))?.changes.all());
-      if (board && onlyThere !== undefined) await writeBoardFile(board, path, onlyThere);
-      if (board) rememberCarried(board, path, undefined);
+    const claimed = async (): Promise<Discarded> => {
+      await saveInterrupted(context, states.of(id));
+      const discarded = await store.inGitTurn(() => removeWork(context, path, force));
       states.forget(id);
-      return { id, branch: name, commit };
+      return discarded;
     };
-    const claimed = (): ReturnType<typeof remove> =>
-      saveInterrupted(context, states.of(id)).then(() => store.inGitTurn(remove));
     return withLock(runFolder(store.location, id), claimed, alreadyRunning(id));
   },
 });

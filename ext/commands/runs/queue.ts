@@ -35,6 +35,13 @@ async function missingFromBase(context: Context, board: Board, task: Task): Prom
   return missing;
 }
 
+const notStarted =
+  ({ id }: Task) =>
+  (error: unknown): RunResult => {
+    const nothing = { branch: null, log: null, worktree: null, verify: null, pending: null };
+    return { id, state: 'failed', text: messageOf(error), ...nothing };
+  };
+
 /** Runs the tasks whose dependencies are in the base, a few at a time, and notes the others as waiting. */
 async function workThrough(
   context: Context,
@@ -47,24 +54,21 @@ async function workThrough(
   const board = await store.read();
   const states = new RunStates(store.location);
   const result: QueueResult = { runs: [], waiting: [] };
-  const note = (task: Task, text: string): void =>
-    new RunReporter(
-      { ...context, ...context.background },
-      {
-        id: task.id,
-        title: task.title,
-        agent: agent ?? DEFAULT_AGENT,
-        state: 'waiting',
-        text,
-        startedAt: new Date().toISOString(),
-        entries: 0,
-      },
-    ).update({ inQueue: { agent, backend: options.backend, model: options.model } });
+  const inQueue = { agent, backend: options.backend, model: options.model };
   const queue: Task[] = [];
   for (const task of tasks) {
     const waitsFor = await missingFromBase(context, board, task);
-    note(task, waitsFor.length > 0 ? `Waits for ${waitsFor.join(', ')} to be merged` : 'In the queue');
-    if (waitsFor.length > 0) result.waiting.push({ id: task.id, waitsFor });
+    const text = waitsFor.length > 0 ? `Waits for ${waitsFor.join(', ')} to be merged` : 'In the queue';
+    const { id, title } = task;
+    RunReporter.begin(context, undefined, {
+      id,
+      title,
+      agent: agent ?? DEFAULT_AGENT,
+      state: 'waiting',
+      text,
+      inQueue,
+    });
+    if (waitsFor.length > 0) result.waiting.push({ id, waitsFor });
     else queue.push(task);
   }
   const worker = async (): Promise<void> => {
@@ -73,23 +77,7 @@ async function workThrough(
       if (states.of(task.id)?.state !== 'waiting') continue;
       const now = await store.read();
       if (signal?.aborted || !now.at(task.path)?.ready) states.forget(task.id);
-      else {
-        const failed = {
-          id: task.id,
-          state: 'failed',
-          branch: null,
-          log: null,
-          worktree: null,
-          verify: null,
-          pending: null,
-        } as const;
-        result.runs.push(
-          await runTask(context, task, { agent }, options).catch((error: unknown) => ({
-            ...failed,
-            text: messageOf(error),
-          })),
-        );
-      }
+      else result.runs.push(await runTask(context, task, { agent }, options).catch(notStarted(task)));
     }
   };
   await Promise.all(Array.from({ length: board.settings.agents.maxRuns }, worker));

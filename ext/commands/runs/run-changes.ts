@@ -73,26 +73,23 @@ export class RunChanges {
   }
 
   /** What is uncommitted of the agent's changes and of these paths. */
-  private async own(paths: string[] = []): Promise<FileStatus[]> {
+  async own(paths: string[] = []): Promise<FileStatus[]> {
     return (await this.all()).filter(({ path }) => this.isApart || this.byAgent.has(path) || paths.includes(path));
   }
 
-  /** Commits the agent's changes and these paths. */
-  async commit(message: string, paths: string[]): Promise<void> {
+  /** Commits the agent's changes and these paths. `known` is what `own` has just given, where the paths surely changed. */
+  async commit(message: string, paths: string[], known?: readonly FileStatus[]): Promise<void> {
     const { git, isApart } = this;
     // A repository may ignore a name such as "sessions".
     if (paths.length > 0) await git.onPaths(['add', '--force', '--verbose'], paths);
-    const files = (await this.own(paths)).filter((file) => !isKeptOutOfGit(file));
+    const staged = paths.map((path) => ({ code: 'M ', path }));
+    const changed = known ? [...known.filter(({ path }) => !paths.includes(path)), ...staged] : await this.own(paths);
+    const files = changed.filter((file) => !isKeptOutOfGit(file));
     const unstaged = files.filter(({ code }) => code[1] !== ' ').map(({ path }) => path);
     if (isApart && unstaged.length > 0) await git.onPaths(['add', '--all', '--verbose'], unstaged);
     const kept = files.filter(({ code }) => code !== 'AD');
     if (kept.length === 0) return;
     if (isApart) await git.run(['commit', '--cleanup=whitespace', `--message=${message}`]);
     else await git.commitOnly(kept, message);
-  }
-
-  /** The agent's files that a commit will leave out. */
-  async leftOut(): Promise<string[]> {
-    return (await this.own()).filter(isKeptOutOfGit).map(({ path }) => path);
   }
 }

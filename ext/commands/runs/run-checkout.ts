@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { checkedBranch, type GitService } from '../../git/git-service';
+import { basename, join } from 'node:path';
+import { checkedBranch, type FileStatus, type GitService } from '../../git/git-service';
 import type { RunState } from '../../model/agents/run';
 import { addSessionLink } from '../../model/agents/session-log';
 import { Board } from '../../model/board';
@@ -83,22 +83,22 @@ export class RunCheckout {
     );
   };
 
-  /** The folder that holds the board, in this checkout. In a large repository it is below the root. */
+  /** The folder that holds the board, such as `app/` in a large repository. It is empty for the root. */
   get projectFolder(): string {
     const { location } = this.context.store;
     const isBelow = basename(location.folder) === BOARD_FOLDER && location.repository?.root === this.found.git.root;
-    const folder = join(this.git.root, isBelow ? dirname(location.pathInRepository) : '');
-    return existsSync(folder) ? folder : this.git.root;
+    const folder = isBelow ? location.pathInRepository.slice(0, -BOARD_FOLDER.length) : '';
+    return existsSync(join(this.git.root, folder)) ? folder : '';
   }
 
-  private async commit(subject: string, boardPaths: string[]): Promise<void> {
+  private async commit(subject: string, boardPaths: string[], known?: FileStatus[]): Promise<void> {
     const { git, branch, found } = this;
     if ((await git.currentBranch()) !== branch)
       throw new BoardError('git', `${git.root} has left ${branch}, so the work there was not committed.`);
     const paths = boardPaths.flatMap(
       (path) => (existsSync(this.store.location.absolute(path)) && found.boardRepository?.gitPath(path)) || [],
     );
-    await this.changes.commit(withoutControls(`${found.task.id}: ${subject}`), paths);
+    await this.changes.commit(withoutControls(`${found.task.id}: ${subject}`), paths, known);
   }
 
   /** The user's board with the task as the branch has it, which spares reading the branch's every task. */
@@ -128,7 +128,12 @@ export class RunCheckout {
   }
 
   /** Links the log, moves the task, and commits those with the work. */
-  async save({ agent, log }: Pick<RunState, 'agent' | 'log'>, summary: string, stage?: Stage): Promise<void> {
+  async save(
+    { agent, log }: Pick<RunState, 'agent' | 'log'>,
+    summary: string,
+    stage?: Stage,
+    known?: FileStatus[],
+  ): Promise<void> {
     const { path } = this.found.task;
     try {
       await this.changeTask((transaction, task) => {
@@ -137,7 +142,7 @@ export class RunCheckout {
         if (stage) placeTasks(transaction, [task], stage);
       });
     } finally {
-      await this.context.store.inGitTurn(() => this.commit(summary, [path, ...(log ? [log] : [])]));
+      await this.context.store.inGitTurn(() => this.commit(summary, [path, ...(log ? [log] : [])], known));
     }
   }
 }

@@ -6,7 +6,7 @@ import { boardWith } from '../git/task-branch';
 import { readBody } from '../show';
 import type { RunCheckout } from './run-checkout';
 
-interface CoachedRun {
+export interface CoachedRun {
   choice: ModelChoice;
   pieces: ContextPiece[];
   summary: string;

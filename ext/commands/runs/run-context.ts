@@ -1,4 +1,3 @@
-import { join, relative } from 'node:path';
 import { fileTree, keyFiles } from '../../ai/project-overview';
 import type { Workspace } from '../../ai/workspace';
 import { literal } from '../../git/raw';
@@ -7,7 +6,6 @@ import type { ContextPiece } from '../../model/agents/run';
 import { isSecretPath } from '../../model/agents/secrets';
 import { resultInLog } from '../../model/agents/session-log';
 import { describeMemory } from '../../model/memory';
-import { toPosix } from '../../store/location';
 import { relevantMemories } from '../../store/memories';
 import { describeTask, planningContext } from '../../store/planning-context';
 import { sessionLogs } from '../../store/session-files';
@@ -56,10 +54,10 @@ async function offers(
     changesSoFar(checkout),
     planningContext(store),
   ]);
-  const nearest = toPosix(relative(workspace.root, join(checkout.projectFolder, 'AGENTS.md')));
+  const { projectFolder } = checkout;
   const instructions = await Promise.all(
     all
-      .filter((path) => path === 'AGENTS.md' || path === nearest)
+      .filter((path) => path === 'AGENTS.md' || path === `${projectFolder}AGENTS.md`)
       .map(
         async (path): Promise<Offer> => [
           { kind: 'instructions', path, text: await workspace.read(path).catch(() => '') },
@@ -96,8 +94,8 @@ async function offers(
     ...planning
       .filter(({ kind }) => kind === 'sprint')
       .map(({ kind, path, text }): Offer => [{ kind, path, text }, 'The sprint', 0.05]),
-    [{ kind: 'tree', text: fileTree(files, budget * 0.6) }, 'Files', 0.2],
-    ...(await keyFiles(workspace, files, taskText)).map((piece): Offer => [piece, 'File', 0.12]),
+    [{ kind: 'tree', text: fileTree(files, budget * 0.6, projectFolder) }, 'Files', 0.2],
+    ...(await keyFiles(workspace, files, taskText, projectFolder)).map((piece): Offer => [piece, 'File', 0.12]),
   ];
 }
 
@@ -111,7 +109,14 @@ export async function runContext(
   const { id, path } = checkout.found.task;
   const taskText = checkout.store.readFile(path)?.text ?? '';
   const lead = `Do your part of ${id} with the tools. You are on its branch, and your changes are committed for you, so make no commits and switch no branches. When you have finished, answer with your report and no tool call.`;
-  const task = { kind: 'task', path, text: `${lead}\n\n# The task (${path})\n\n${fenced(taskText, 'markdown')}` };
+  const where =
+    checkout.projectFolder &&
+    ` The task belongs to the folder ${checkout.projectFolder}, but your paths and commands start at the repository's root.`;
+  const task = {
+    kind: 'task',
+    path,
+    text: `${lead}${where}\n\n# The task (${path})\n\n${fenced(taskText, 'markdown')}`,
+  };
   const last = feedback ? [{ kind: 'feedback', text: `# Feedback to act on now\n\n${feedback}` }] : [];
 
   const budget = Math.min(MOST_TOKENS, window * WINDOW_SHARE);

@@ -13,10 +13,25 @@ const SAVE_EVERY_MS = 200;
 
 /** A task's run as others see it: its state for every process, and its events for whoever watches. */
 export class RunReporter {
-  constructor(
+  private constructor(
     private readonly context: Context,
     public state: RunState,
   ) {}
+
+  /** Reports a new run, which keeps what the previous one knew of the branch. */
+  static begin(
+    context: Context,
+    previous: RunState | undefined,
+    run: Pick<RunState, 'id' | 'title' | 'agent' | 'state' | 'text' | 'next' | 'inQueue'>,
+  ): RunReporter {
+    const fresh = { startedAt: new Date().toISOString(), next: undefined, isDismissed: undefined };
+    const reporter = new RunReporter(
+      { ...context, ...context.background },
+      { entries: 0, ...previous, ...fresh, ...run },
+    );
+    reporter.update({});
+    return reporter;
+  }
 
   update(change: Partial<RunState>): void {
     this.state = { ...this.state, ...change };
@@ -59,13 +74,14 @@ export class RunRecorder {
     this.timer = undefined;
     this.reporter.update(this.unsaved);
     this.unsaved = {};
-    const { id, title, agent, backend, model, startedAt, usage } = this.reporter.state;
+    const { id, title, agent, backend, model, startedAt, usage, verify } = this.reporter.state;
     const fields = {
       task: id,
       agent,
       backend,
       model,
       state,
+      verify,
       started: startedAt.replace(/\.\d+/, ''),
       seconds: Math.round((Date.now() - Date.parse(startedAt)) / 1000),
       usage: usage && `${usage.isEstimate ? 'about ' : ''}${usage.input} tokens in, ${usage.output} out`,
@@ -84,9 +100,12 @@ export class RunRecorder {
     }, SAVE_EVERY_MS);
   }
 
-  /** Saved before the write happens, so that a crash cannot hide it. */
-  noteWrites(hasUnseenWrites: boolean): void {
-    if (hasUnseenWrites !== this.reporter.state.hasUnseenWrites) this.reporter.update({ hasUnseenWrites });
+  /** Saved before a tool acts, so that a crash cannot hide it. A `verify` that passed holds no longer. */
+  noteAction(hasUnseenWrites: boolean): void {
+    const { state } = this.reporter;
+    const verify = state.verify === 'passed' ? undefined : state.verify;
+    if (hasUnseenWrites !== Boolean(state.hasUnseenWrites) || verify !== state.verify)
+      this.reporter.update({ hasUnseenWrites, verify });
   }
 
   /** `isLogged` is false for what holds raw output. */

@@ -1,19 +1,18 @@
 import { Permissions } from '../../ai/permissions';
-import { toolsOf } from '../../model/agents/agent';
-import { DEFAULT_AGENT } from '../../model/agents/built-in';
-import { stageAfter, workStage } from '../../model/agents/pipeline';
+import { type Agent, toolsOf } from '../../model/agents/agent';
+import { workStage } from '../../model/agents/pipeline';
 import type { Permission } from '../../model/approval';
 import type { Board } from '../../model/board';
 import { messageOf } from '../../model/errors';
 import type { Stage } from '../../model/stages';
-import { plural } from '../../model/words';
 import { requireAgent } from '../../store/agents';
 import { redactorFor } from '../../store/session-files';
 import { chooseModel, registryOf } from '../agents/choose-model';
 import { AgentWork, type RunningContext } from './agent-work';
-import type { Check } from './checks';
+import { isKeptOutOfGit } from './run-changes';
 import { findTaskToRun, RunCheckout } from './run-checkout';
 import { RunRecorder, type RunReporter } from './run-recorder';
+import { type Ending, handedIn, notesOn, sentBack } from './step-ending';
 
 /** What the user chose. It holds for every agent that the run leads to. */
 export interface RunOptions {
@@ -30,129 +29,105 @@ export interface Step {
   feedback?: string;
 }
 
-export interface StepResult {
-  state: 'done' | 'failed' | 'stopped';
+/** A task that this process has claimed. */
+export interface ClaimedRun {
+  context: RunningContext;
+  reporter: RunReporter;
+  /** The task's file. */
+  path: string;
+  options: RunOptions;
+}
+
+export interface StepResult extends Omit<Ending, 'obstacle'> {
   /** What happened, for a person. */
   text: string;
-  verify: Check['outcome'] | null;
-  /** Where the task was moved. */
-  movedTo?: Stage;
-  sendBack?: string;
 }
 
-function stageFor(board: Board, current: Stage, step: Step, writes: boolean): Stage {
-  if (step.stage !== undefined) return board.resolveStage(step.stage);
-  const belongs = current.agent === step.agent || current.kind === 'active' || (current.kind === 'review' && !writes);
-  return belongs ? current : (workStage(board.stages, step.agent) ?? current);
+const writes = (agent: Agent): boolean => toolsOf(agent).has('writeFile');
+
+function stageFor(board: Board, current: Stage, agent: Agent, wanted: string | undefined): Stage {
+  if (wanted !== undefined) return board.resolveStage(wanted);
+  const belongs =
+    current.agent === agent.id || current.kind === 'active' || (current.kind === 'review' && !writes(agent));
+  return belongs ? current : (workStage(board.stages, agent.id) ?? current);
 }
 
-/** One agent's run, from the choice of its model to the commit of its work and log. Throws only if it could not start. */
-export async function runStep(
-  context: RunningContext,
-  reporter: RunReporter,
-  path: string,
-  step: Step,
-  options: RunOptions,
-  maySendBack: boolean,
-): Promise<StepResult> {
-  const { store, signal } = context;
-  const agent = requireAgent(store, step.agent);
-  const writes = toolsOf(agent).has('writeFile');
-  const owner = reporter.state.id;
-  reporter.update({
-    agent: agent.id,
-    state: 'running',
-    text: 'Starting',
-    startedAt: new Date().toISOString(),
-    usage: undefined,
+/** Opens the task's branch, and there moves the task to the stage that the agent works in. */
+function openCheckout({ context, path }: ClaimedRun, agent: Agent, stage?: string): Promise<[RunCheckout, Stage]> {
+  return context.store.inGitTurn(async () => {
+    context.signal.throwIfAborted();
+    const checkout = await RunCheckout.open(context, await findTaskToRun(context, path));
+    return [checkout, await checkout.start(agent.id, (now) => stageFor(checkout.found.board, now, agent, stage))];
   });
+}
+
+/** Chooses the model, opens the branch and starts the log. */
+async function prepareWork(run: ClaimedRun, step: Step): Promise<AgentWork> {
+  const { context, reporter, path, options } = run;
+  const [agent, owner] = [requireAgent(context.store, step.agent), reporter.state.id];
+  const startedAt = new Date().toISOString();
+  reporter.update({ agent: agent.id, state: 'running', text: 'Starting', startedAt, usage: undefined });
   const chosen = await chooseModel(context, { ...options, agent, owner });
   const coached = options.coach
     ? await (await import('./run-coach')).coachRun(context, path, chosen, step.feedback)
     : undefined;
   const choice = coached?.choice ?? chosen;
   reporter.update({ backend: choice.backend.id, model: choice.model.id, text: 'Opening its branch' });
-  const [checkout, stage] = await store.inGitTurn(async () => {
-    signal.throwIfAborted();
-    const opened = await RunCheckout.open(context, await findTaskToRun(context, path));
-    const home = await opened.start(agent.id, (current) =>
-      stageFor(opened.found.board, current, { ...step, agent: agent.id }, writes),
-    );
-    return [opened, home] as const;
-  });
+
+  const [checkout, stage] = await openCheckout(run, agent, step.stage);
+  const { found, git, branch, store } = checkout;
   reporter.update({
-    ...(writes && { author: agent.id }),
-    branch: checkout.branch,
-    worktree: checkout.git.root,
+    ...(writes(agent) && { author: agent.id }),
+    ...(!found.branch && { hasUnseenWrites: false, verify: undefined }),
+    branch,
+    worktree: git.root,
     text: 'Reading the project',
   });
-
-  const { apiKey } = (await registryOf(context)).settings;
-  const recorder = new RunRecorder(
-    context,
-    reporter,
-    checkout.store.location,
-    redactorFor([checkout.found.git.root, checkout.git.root], apiKey),
-  );
-  const permissions = new Permissions(options.allow, context.ask, owner);
-  permissions.hasUnseenWrites = Boolean(checkout.found.branch && reporter.state.hasUnseenWrites);
-  recorder.noteWrites(permissions.hasUnseenWrites);
-  const work = new AgentWork(context, checkout, recorder, {
-    agent,
-    choice,
-    stage,
-    feedback: step.feedback,
-    permissions,
-    extra: coached?.pieces ?? [],
-  });
+  const redact = redactorFor([found.git.root, git.root], (await registryOf(context)).settings.apiKey);
+  const recorder = new RunRecorder(context, reporter, store.location, redact);
   if (coached) recorder.add({ type: 'notice', text: coached.summary });
-  const failure = await work.run().then(() => undefined, messageOf);
+  const permissions = new Permissions(options.allow, context.ask, owner);
+  permissions.hasUnseenWrites = Boolean(reporter.state.hasUnseenWrites);
+  const assignment = { agent, choice, stage, feedback: step.feedback, permissions, coached };
+  return new AgentWork(context, checkout, recorder, assignment);
+}
 
-  const state = signal.aborted ? 'stopped' : failure === undefined ? 'done' : 'failed';
-  const { stages } = checkout.found.board;
-  const sendBack = state === 'done' ? work.sendBack : undefined;
-  const isHandedIn = state === 'done' && sendBack === undefined;
-  const goesBackTo =
-    sendBack !== undefined && maySendBack ? workStage(stages, reporter.state.author ?? DEFAULT_AGENT) : undefined;
-  const movedTo = isHandedIn ? stageAfter(stages, stage) : goesBackTo;
-  const leftOut = await checkout.changes.leftOut();
-  const notes = [
-    ...(state === 'done' ? [] : [state === 'stopped' ? 'Stopped.' : `Failed: ${failure}`]),
-    ...(sendBack === undefined
-      ? []
-      : [`${maySendBack ? 'Sent back' : 'Still wants changes, and may not send it back again'}: ${sendBack}`]),
-    ...Object.values(work.checks).flatMap(({ name, outcome, detail }) =>
-      outcome === 'skipped'
-        ? `${name} was skipped: ${detail}.`
-        : outcome === 'passed' && name === 'verify'
-          ? 'verify passed.'
-          : [],
-    ),
-    ...(leftOut.length > 0
-      ? [
-          `Not committed, since they may hold secrets: ${leftOut.slice(0, 20).join(', ')}. If they belong on the branch, commit them in its worktree.`,
-        ]
-      : []),
-    ...(work.unapproved > 0 ? [`${plural(work.unapproved, 'tool call')} had no permission. See --allow.`] : []),
-  ];
-  recorder.writeLog(state, notes);
-  const summary = recorder.log.summary(isHandedIn ? undefined : notes[0]) || 'finished';
-  const result = { state, verify: work.checks.verify?.outcome ?? null } as const;
+async function doWork({ context, reporter }: ClaimedRun, work: AgentWork, maySendBack: boolean): Promise<Ending> {
+  const failure = await work.run().then(() => undefined, messageOf);
+  if (context.signal.aborted) return { state: 'stopped', obstacle: 'Stopped.' };
+  if (failure !== undefined) return { state: 'failed', obstacle: `Failed: ${failure}` };
+  const { stages } = work.checkout.found.board;
+  return work.sendBack === undefined
+    ? handedIn(stages, work.assignment.stage)
+    : sentBack(stages, work.sendBack, maySendBack, reporter.state.author);
+}
+
+/** Commits the work with its log, and moves the task. */
+async function saveWork(
+  { reporter }: ClaimedRun,
+  work: AgentWork,
+  { obstacle, ...ending }: Ending,
+): Promise<StepResult> {
+  const { checkout, recorder } = work;
+  const files = await checkout.changes.own();
+  const leftOut = files.filter(isKeptOutOfGit).map(({ path }) => path);
+  const notes = notesOn(work, leftOut);
+  recorder.writeLog(ending.state, obstacle ? [obstacle, ...notes] : notes);
+  // Many places show only this line, and the agent may claim there that all is well.
+  const caveat = !obstacle && reporter.state.verify === 'skipped' ? ' (not verified)' : '';
+  const summary = (recorder.log.summary(obstacle) || 'finished') + caveat;
   try {
-    await checkout.save(reporter.state, summary, movedTo);
+    await checkout.save(reporter.state, summary, ending.movedTo, files);
   } catch (error) {
-    return {
-      ...result,
-      state: 'failed',
-      text: `The work is in ${checkout.git.root}, but saving it failed. ${messageOf(error)}`,
-    };
+    return { state: 'failed', text: `The work is in ${checkout.git.root}, but saving it failed. ${messageOf(error)}` };
   }
   reporter.update({ isSaved: true });
-  if (state === 'done') await coached?.remember(checkout);
-  return {
-    ...result,
-    movedTo,
-    sendBack,
-    text: [...(isHandedIn ? [`${summary}.`] : []), ...notes].join('\n'),
-  };
+  if (ending.state === 'done') await work.assignment.coached?.remember(checkout);
+  return { ...ending, text: [obstacle ?? `${summary}.`, ...notes].join('\n') };
+}
+
+/** One agent's run, from the choice of its model to the commit of its work and log. Throws only if it could not start. */
+export async function runStep(run: ClaimedRun, step: Step, maySendBack: boolean): Promise<StepResult> {
+  const work = await prepareWork(run, step);
+  return saveWork(run, work, await doWork(run, work, maySendBack));
 }

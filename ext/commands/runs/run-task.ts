@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_AGENT } from '../../model/agents/built-in';
-import type { RunState } from '../../model/agents/run';
+import type { CheckOutcome, RunState } from '../../model/agents/run';
 import { BoardError, messageOf } from '../../model/errors';
 import type { Task } from '../../model/task';
 import { runFolder } from '../../store/claims';
@@ -13,10 +13,11 @@ import { alreadyRunning } from '../git/task-branch';
 import type { RunningContext } from './agent-work';
 import { findTaskToRun, RunCheckout } from './run-checkout';
 import { RunReporter } from './run-recorder';
-import { type RunOptions, runStep, type Step, type StepResult } from './run-step';
+import { type ClaimedRun, type RunOptions, runStep, type Step, type StepResult } from './run-step';
 
-export interface RunResult extends Pick<StepResult, 'state' | 'text' | 'verify'> {
+export interface RunResult extends Pick<StepResult, 'state' | 'text'> {
   id: string;
+  verify: CheckOutcome | null;
   branch: string | null;
   /** From the board folder, on the branch. */
   log: string | null;
@@ -24,6 +25,8 @@ export interface RunResult extends Pick<StepResult, 'state' | 'text' | 'verify'>
   /** An agent that waits for a person before it goes on. */
   pending: string | null;
 }
+
+type NextStep = NonNullable<RunState['next']>;
 
 const POLL_MS = 200;
 
@@ -63,23 +66,10 @@ export async function saveInterrupted(context: Context, run: RunState | undefine
 }
 
 /** Runs an agent, and then the agent of each stage that the task is moved to. */
-async function runPipeline(
-  context: RunningContext,
-  reporter: RunReporter,
-  path: string,
-  first: Step,
-  options: RunOptions,
-  earlierRounds: number,
-): Promise<StepResult> {
-  for (let [step, rounds] = [first, earlierRounds]; ; ) {
-    const result = await runStep(
-      context,
-      reporter,
-      path,
-      step,
-      options,
-      rounds < context.store.settings.read().agents.reviewRounds,
-    );
+async function runPipeline(run: ClaimedRun, { rounds = 0, ...first }: NextStep): Promise<StepResult> {
+  const { context, reporter } = run;
+  for (let step = first; ; ) {
+    const result = await runStep(run, step, rounds < context.store.settings.read().agents.reviewRounds);
     const { movedTo, sendBack } = result;
     if (movedTo?.agent === undefined || movedTo.kind === 'done') {
       reporter.update({ state: result.state, text: result.text });
@@ -93,70 +83,71 @@ async function runPipeline(
   }
 }
 
-/** Claims the task, runs it to its end, and lets the claim go. What `wanted` leaves open comes from a step that waits, or from the stage. */
-export async function runTask(
+/** What `wanted` leaves open comes from a step that waits, or else from the stage. Feedback goes to the work's author. */
+function firstStep(wanted: Partial<Step>, previous: RunState | undefined, stageAgent: string | undefined): NextStep {
+  const waiting = previous?.state === 'pending' && !wanted.feedback ? previous.next : undefined;
+  if (waiting && (wanted.agent ?? waiting.agent) === waiting.agent)
+    return { ...waiting, stage: wanted.stage ?? waiting.stage };
+  const author = previous?.author ?? DEFAULT_AGENT;
+  return { ...wanted, agent: wanted.agent ?? (wanted.feedback ? author : (stageAgent ?? author)) };
+}
+
+/** Aborts the work's signal when any process asks for a stop. */
+async function untilStopped<T>(
+  context: Context,
+  id: string,
+  work: (context: RunningContext) => Promise<T>,
+): Promise<T> {
+  const file = new RunStates(context.store.location).stopFile(id);
+  const stop = new AbortController();
+  rmSync(file, { force: true });
+  const watch = setInterval(() => existsSync(file) && stop.abort(), POLL_MS / 4);
+  const signal = AbortSignal.any([stop.signal, ...(context.signal ? [context.signal] : [])]);
+  return work({ ...context, signal }).finally(() => clearInterval(watch));
+}
+
+/** Throws only if no agent could start. */
+async function runToEnd(run: ClaimedRun, step: NextStep): Promise<StepResult> {
+  const { context, reporter } = run;
+  const earlierLog = reporter.state.log;
+  const onWait = (): void => reporter.update({ state: 'queued', text: 'Waits for another run to end' });
+  try {
+    return await inFreePlace(context, onWait, () => runPipeline(run, step));
+  } catch (error) {
+    const { aborted } = context.signal;
+    const ended: StepResult = aborted
+      ? { state: 'stopped', text: 'Stopped.' }
+      : { state: 'failed', text: messageOf(error) };
+    reporter.update(ended);
+    if (!aborted && reporter.state.log === earlierLog) throw error;
+    return ended;
+  }
+}
+
+/** Claims the task, runs it to its end, and lets the claim go. */
+export function runTask(
   requester: Context,
   task: Task,
   wanted: Partial<Step>,
   options: RunOptions,
 ): Promise<RunResult> {
-  const base = { ...requester, ...requester.background };
-  const { store } = base;
-  const states = new RunStates(store.location);
+  const { store } = requester;
   const { id, title, path } = task;
-  const claimed = async (): Promise<RunResult> => {
-    const stop = new AbortController();
-    const signal = AbortSignal.any([stop.signal, ...(base.signal ? [base.signal] : [])]);
-    const context = { ...base, signal };
-    const previous = await saveInterrupted(context, states.of(id));
-    const waiting =
-      previous?.state === 'pending' &&
-      !wanted.feedback &&
-      (wanted.agent ?? previous.next?.agent) === previous.next?.agent
-        ? previous.next
-        : undefined;
+  const claimed = async (context: RunningContext): Promise<RunResult> => {
+    const previous = await saveInterrupted(context, new RunStates(store.location).of(id));
     const board = await store.read();
-    const author = previous?.author ?? DEFAULT_AGENT;
-    const agent =
-      wanted.agent ??
-      waiting?.agent ??
-      (wanted.feedback ? author : (board.stageOf(board.at(path) ?? task)?.agent ?? author));
-    const step = { agent, stage: wanted.stage ?? waiting?.stage, feedback: wanted.feedback ?? waiting?.feedback };
-    const fresh = {
+    const step = firstStep(wanted, previous, board.stageOf(board.at(path) ?? task)?.agent);
+    const reporter = RunReporter.begin(context, previous, {
+      id,
+      title,
+      agent: step.agent,
       state: 'running',
       text: 'Starting',
-      startedAt: new Date().toISOString(),
-      next: undefined,
-      isDismissed: undefined,
-    } as const;
-    const reporter = new RunReporter(context, { entries: 0, ...previous, id, title, agent, ...fresh });
-    reporter.update({});
-    rmSync(states.stopFile(id), { force: true });
-    const watch = setInterval(() => existsSync(states.stopFile(id)) && stop.abort(), POLL_MS / 4);
-    const onWait = (): void => reporter.update({ state: 'queued', text: 'Waits for another run to end' });
-    const result = await inFreePlace(context, onWait, () =>
-      runPipeline(context, reporter, path, step, options, waiting?.rounds ?? 0),
-    )
-      .catch((error: unknown): StepResult => {
-        const ended = signal.aborted
-          ? ({ state: 'stopped', text: 'Stopped.' } as const)
-          : ({ state: 'failed', text: messageOf(error) } as const);
-        reporter.update(ended);
-        if (!signal.aborted && reporter.state.log === previous?.log) throw error;
-        return { ...ended, verify: null };
-      })
-      .finally(() => clearInterval(watch));
-    const { branch = null, log = null, worktree = null, next } = reporter.state;
-    return {
-      id,
-      state: result.state,
-      branch,
-      log,
-      worktree,
-      text: result.text,
-      verify: result.verify,
-      pending: next?.agent ?? null,
-    };
+    });
+    const { state, text } = await runToEnd({ context, reporter, path, options }, step);
+    const { branch = null, log = null, worktree = null, verify = null, next } = reporter.state;
+    return { id, state, branch, log, worktree, text, verify, pending: next?.agent ?? null };
   };
-  return withLock(runFolder(store.location, id), claimed, alreadyRunning(id));
+  const context = { ...requester, ...requester.background };
+  return withLock(runFolder(store.location, id), () => untilStopped(context, id, claimed), alreadyRunning(id));
 }

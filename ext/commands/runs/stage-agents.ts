@@ -23,18 +23,15 @@ export async function startStageAgents(context: Context, before: Board, moved: r
       return;
     const step = { agent: stage.agent, stage: stage.id };
     if (stage.approval) {
-      const state = {
-        entries: 0,
-        ...previous,
-        id: task.id,
-        title: task.title,
-        agent: previous?.agent ?? stage.agent,
-        startedAt: new Date().toISOString(),
-      };
-      new RunReporter(
-        { ...context, ...context.background },
-        { ...state, state: 'pending', text: `Moved to ${stage.name}.` },
-      ).update({ next: step, isDismissed: undefined });
+      const [{ id, title }, agent] = [task, previous?.agent ?? stage.agent];
+      RunReporter.begin(context, previous, {
+        id,
+        title,
+        agent,
+        state: 'pending',
+        text: `Moved to ${stage.name}.`,
+        next: step,
+      });
       if (!context.background)
         context.warn?.(`${stage.agent} waits for you. Start it with: agent-board run ${task.id}`);
       return;

@@ -43,7 +43,8 @@ export type AgentEvent =
   | { type: 'text'; text: string }
   /** A finished answer or tool result, in the order of the conversation. An answer repeats its `text` events. */
   | { type: 'message'; message: Message }
-  | { type: 'tool-start'; callId: string; summary: string }
+  /** `acts` is for a call that needs approval. */
+  | { type: 'tool-start'; callId: string; summary: string; acts: boolean }
   /** The total so far. */
   | { type: 'usage'; usage: Usage }
   /** The text since the last message is void, and the request goes out again. */

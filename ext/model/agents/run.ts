@@ -5,6 +5,8 @@ export type RunPhase = 'pending' | 'waiting' | 'queued' | 'running' | 'done' | '
 
 export const isLive = ({ state }: { state: RunPhase }): boolean => state === 'queued' || state === 'running';
 
+export type CheckOutcome = 'passed' | 'failed' | 'skipped';
+
 /** A task's latest run. */
 export interface RunState {
   id: string;
@@ -28,6 +30,8 @@ export interface RunState {
   isSaved?: boolean;
   /** The branch holds something that an agent wrote and no person saw. It carries over to the next run. */
   hasUnseenWrites?: boolean;
+  /** How `verify` last went on this branch, whichever agent's turn it was. */
+  verify?: CheckOutcome;
   /** The last agent that could write, which is the one that gets feedback. */
   author?: string;
   /** For `pending`: what starts once a person says so, and how often the work has been sent back. */
@@ -54,7 +58,7 @@ export type RunEntry =
       type: 'check';
       name: 'setup' | 'verify';
       command: string;
-      outcome: 'passed' | 'failed' | 'skipped';
+      outcome: CheckOutcome;
       detail: string;
       output: string;
     };
