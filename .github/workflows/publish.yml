@@ -58,9 +58,13 @@ jobs:
         with:
           name: packages
       - if: matrix.target == 'marketplace'
-        run: npx --yes @vscode/vsce@3 publish --packagePath agent-board.vsix
-        env:
-          VSCE_PAT: ${{ secrets.VSCE_PAT }}
+        uses: azure/login@v2
+        with:
+          client-id: ${{ secrets.AZURE_CLIENT_ID }}
+          tenant-id: ${{ secrets.AZURE_TENANT_ID }}
+          allow-no-subscriptions: true
+      - if: matrix.target == 'marketplace'
+        run: npx --yes @vscode/vsce@3 publish --azure-credential --packagePath agent-board.vsix
       - if: matrix.target == 'open-vsx'
         run: npx --yes ovsx@1 publish agent-board.vsix
         env:

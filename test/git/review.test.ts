@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { load } from 'js-yaml';
 import { fromMarkdown } from 'mdast-util-from-markdown';
@@ -8,7 +8,7 @@ import { gfm } from 'micromark-extension-gfm';
 import { describe, expect, test } from 'vitest';
 import { findTool } from '../../scripts/tools.mjs';
 import { lacks } from '../support/browser';
-import { taskText } from '../support/project';
+import { Project, taskText } from '../support/project';
 import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
 import { committedProject, statusOf, team } from '../support/team';
 
@@ -182,14 +182,22 @@ describe('the GitHub workflow', () => {
     );
   });
 
-  test("its steps annotate problems, and keep one comment without running the pull request's files", async () => {
-    const { ana, bo } = await team();
+  test('its steps annotate problems, and keep one comment on what the merge would change', async () => {
+    const { ana, bo, remote } = await team();
     ana.write({ '../package.json': '{ "type": "module" }', '../.gitignore': 'lib/\n' });
     ana.json('init', '--github');
+    await ana.call('edit', { id: '2', points: 8 });
     ana.commitAll().git('push');
-    bo.git('pull');
     bo.write({ 'a, b.md': taskText('title: New\nlabels: [') });
-    const { jobs, env } = load(ana.read(WORKFLOW));
+    bo.commitAll().git('push', 'origin', 'HEAD:topic');
+    ana.git('fetch');
+    ana.git('merge', '--no-ff', 'origin/topic');
+    ana.git('push', 'origin', 'HEAD:trial');
+    const { on, jobs } = load(ana.read(WORKFLOW));
+    const [checkout, compare, comment, check] = jobs.check.steps;
+    const runner = new Project(undefined, scratchFolder());
+    runner.git('clone', '--branch=trial', `--depth=${checkout.with['fetch-depth']}`, `file://${remote}`, '.');
+
     const temp = scratchFolder();
     writeFiles(temp, {
       gh: `#!/bin/sh\ncase "$*" in *--paginate*) echo "$FOUND";; *) echo "$*" > "${temp}/sent";; esac\n`,
@@ -197,37 +205,30 @@ describe('the GitHub workflow', () => {
     chmodSync(join(temp, 'gh'), 0o755);
     const variables = {
       ...cleanEnv,
-      ...env,
+      ...jobs.check.env,
       PATH: `${temp}:${cleanEnv.PATH}`,
       RUNNER_TEMP: temp,
+      GITHUB_STEP_SUMMARY: join(temp, 'summary'),
       NUMBER: '7',
       GITHUB_REPOSITORY: 'team/shop',
-      BASE: ana.git('rev-parse', 'HEAD'),
     };
-    const run = (job, project, more = {}) =>
-      spawnSync('sh', ['-ec', job.steps.flatMap((step) => step.run ?? []).join('\n')], {
-        cwd: project.root,
-        env: { ...variables, ...more },
-        encoding: 'utf8',
-      });
+    const run = (step, more = {}) =>
+      spawnSync('sh', ['-ec', step.run], { cwd: runner.root, env: { ...variables, ...more }, encoding: 'utf8' });
+    const read = (name: string) => readFileSync(join(temp, name), 'utf8');
 
-    expect(run(jobs.check, bo)).toMatchObject({
-      status: 1,
-      stdout: expect.stringMatching(/^::error file=.tasks\/a%2C b.md,line=3,title=invalid-yaml::Broken YAML/),
-    });
-    bo.write({ '../.github/agent-board/cli.js': 'process.exit(9)' });
-    bo.commitAll().git('push', 'origin', 'HEAD:refs/pull/7/head');
-    const read = (name: string) => spawnSync('cat', [join(temp, name)], { encoding: 'utf8' }).stdout;
-    expect([run(jobs.comment, ana).status, read('sent'), read('plan.md')]).toEqual([
-      0,
-      expect.stringContaining('issues/7/comments --field'),
-      expect.stringMatching(/^<!-- agent-board plan -->.*1 added/s),
-    ]);
-    expect([run(jobs.comment, ana, { FOUND: '41\n42' }).status, read('sent'), statusOf(ana)]).toEqual([
+    expect([run(compare).status, read('summary')]).toEqual([0, read('plan.md')]);
+    expect(read('plan.md')).toMatch(/^<!-- agent-board plan -->.*1 added\./s);
+    expect([run(comment).status, read('sent')]).toEqual([0, expect.stringContaining('issues/7/comments --field')]);
+    expect([run(comment, { FOUND: '41\n42' }).status, read('sent'), statusOf(runner)]).toEqual([
       0,
       expect.stringContaining('PATCH repos/team/shop/issues/comments/41 '),
       '',
     ]);
-    expect([jobs.check.permissions, jobs.comment.steps[0].with]).toEqual([{ contents: 'read' }, { 'fetch-depth': 0 }]);
+    expect(run(check)).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^::error file=.tasks\/a%2C b.md,line=3,title=invalid-yaml::Broken YAML/),
+    });
+    // The pull request's own files run, so no event may give a fork more than a token that reads.
+    expect(Object.keys(on)).toEqual(['pull_request']);
   });
 });

@@ -12,58 +12,43 @@ const PROGRAM = '.github/agent-board';
 
 const expression = (text: string): string => `\${{ ${text} }}`;
 
+/** Not `pull_request_target`, which could comment on a fork's too: GitHub blocks that event in public repositories. */
 const workflow = (folder: string): string => `name: Agent Board
 
 on:
   pull_request:
     paths: [${JSON.stringify(`${folder && `${folder.replace(/[*?+[\]!]/g, '\\$&')}/`}**`)}]
-  pull_request_target:
-    paths: [${JSON.stringify(`${folder && `${folder.replace(/[*?+[\]!]/g, '\\$&')}/`}**`)}]
 
 permissions: {}
 
 concurrency:
-  group: agent-board-${expression('github.event_name')}-${expression('github.event.pull_request.number')}
+  group: agent-board-${expression('github.event.pull_request.number')}
   cancel-in-progress: true
 
-env:
-  BOARD: ${JSON.stringify(folder || '.')}
-
 jobs:
-  # Sees the pull request's files, with a token that can only read.
   check:
-    if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
-    permissions:
-      contents: read
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          persist-credentials: false
-      - run: node ${PROGRAM}/cli.js check --github --dir "$BOARD"
-
-  # May write a comment, for a fork too. So it runs only the base branch's files, and reads the pull request's
-  # commits as data. Never check them out or run them in this job.
-  comment:
-    if: github.event_name == 'pull_request_target'
-    runs-on: ubuntu-latest
+    # For a pull request from a fork, GitHub gives a token that can only read.
     permissions:
       contents: read
       pull-requests: write
     env:
-      NUMBER: ${expression('github.event.pull_request.number')}
-      BASE: ${expression('github.event.pull_request.base.sha')}
+      BOARD: ${JSON.stringify(folder || '.')}
     steps:
+      # GitHub's trial merge, and its parents. The first is the base.
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0
+          fetch-depth: 2
+          persist-credentials: false
       - name: Compare the plans
         run: |
-          git fetch --no-tags origin "refs/pull/$NUMBER/head"
-          node ${PROGRAM}/cli.js diff "$BASE" FETCH_HEAD --markdown --dir "$BOARD" > "$RUNNER_TEMP/plan.md"
+          node ${PROGRAM}/cli.js diff HEAD^1 HEAD --markdown --dir "$BOARD" > "$RUNNER_TEMP/plan.md"
+          cat "$RUNNER_TEMP/plan.md" >> "$GITHUB_STEP_SUMMARY"
       - name: Keep one comment up to date
+        if: github.event.pull_request.head.repo.full_name == github.repository
         env:
           GH_TOKEN: ${expression('github.token')}
+          NUMBER: ${expression('github.event.pull_request.number')}
         run: |
           issues="repos/$GITHUB_REPOSITORY/issues"
           ids=$(gh api --paginate "$issues/$NUMBER/comments" --jq '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("${COMMENT_MARKER}"))) | .id')
@@ -72,6 +57,9 @@ jobs:
           else
             gh api --silent "$issues/$NUMBER/comments" --field "body=@$RUNNER_TEMP/plan.md"
           fi
+      - name: Check the board
+        if: ${expression('!cancelled()')}
+        run: node ${PROGRAM}/cli.js check --github --dir "$BOARD"
 `;
 
 /** Writes the workflow unless there is one, and a copy of the CLI for it, so that no run depends on a registry. */
