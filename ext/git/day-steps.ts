@@ -22,7 +22,6 @@ export async function listDaySteps(
     'log',
     '--author-date-order',
     '--reverse',
-    '--no-show-signature',
     '--date=short',
     `--max-count=${most}`,
     '--format=%H %at %ad %P',

@@ -16,6 +16,14 @@ const NEXT_STEPS: [RegExp, string][] = [
   ],
   [/dubious ownership/i, 'Git does not trust this repository, because another user owns it.'],
   [
+    /sparse-checkout definition/i,
+    'Your sparse checkout leaves these files out. Add their folder with "git sparse-checkout add".',
+  ],
+  [
+    /^fatal: (CR)?LF would be replaced/im,
+    '"core.safecrlf" refuses these line ends. Give the folder "text=auto eol=lf" in .gitattributes, or convert the file.',
+  ],
+  [
     /no merge base|unrelated histories/i,
     'The two have no commit in common. In a shallow clone, run "git fetch --unshallow".',
   ],

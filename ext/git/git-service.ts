@@ -1,22 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import { isValidBranchName } from '../model/branch-name';
 import { BoardError } from '../model/errors';
 import { gitFailure } from './failures';
 import { literal, parseRaw, RAW, type RawChange, splitOutput } from './raw';
 import { Refs } from './refs';
-import { findRepository, type Repository } from './repository';
+import { findRepository, type Operation, operationIn, type Repository } from './repository';
 import { type GitResult, type RunOptions, tryGit } from './run';
-
-export type Operation = 'merge' | 'rebase' | 'cherry-pick' | 'revert';
-
-const OPERATION_FILES: [string, Operation][] = [
-  ['rebase-merge', 'rebase'],
-  ['rebase-apply', 'rebase'],
-  ['MERGE_HEAD', 'merge'],
-  ['CHERRY_PICK_HEAD', 'cherry-pick'],
-  ['REVERT_HEAD', 'revert'],
-];
 
 export interface FileStatus {
   /** The two letters of `git status --short`. */
@@ -65,8 +55,10 @@ export class GitService {
 
   async bytes(args: string[], options?: RunOptions): Promise<Buffer> {
     const { exitCode, stdout, stderr } = await this.try(args, options);
-    if (exitCode !== 0) throw gitFailure(args[0] as string, `${stdout.subarray(-2000)}\n${stderr}`);
-    return stdout;
+    if (exitCode === 0) return stdout;
+    // What a reading command printed before it failed is data, not a reason.
+    const isReading = /^(cat-file|diff|log|ls-|rev-list)/.test(args[0] as string);
+    throw gitFailure(args[0] as string, isReading ? stderr : `${stdout.subarray(-2000)}\n${stderr}`);
   }
 
   async run(args: string[], options?: RunOptions): Promise<string> {
@@ -75,7 +67,8 @@ export class GitService {
 
   /** One line of output, or undefined where git has none to give. */
   async ask(...args: string[]): Promise<string | undefined> {
-    const { exitCode, stdout } = await this.try(args);
+    const { exitCode, stdout, stderr } = await this.try(args);
+    if (stderr.includes('dubious ownership')) throw gitFailure(args[0] as string, stderr);
     return exitCode === 0 ? stdout.toString().trim() : undefined;
   }
 
@@ -91,7 +84,7 @@ export class GitService {
   }
 
   get operation(): Operation | undefined {
-    return OPERATION_FILES.find(([name]) => existsSync(join(this.repository.gitDir, name)))?.[1];
+    return operationIn(this.repository);
   }
 
   requireNoOperation(): void {
@@ -110,11 +103,20 @@ export class GitService {
   }
 
   /** The folder of the worktree that holds a branch, even if that folder has been deleted. */
-  async worktreeOf(branch: string): Promise<string | undefined> {
+  private async worktreeOf(branch: string): Promise<string | undefined> {
     const entry = (await this.run(['worktree', 'list', '--porcelain']))
       .split('\n\n')
       .find((lines) => lines.split('\n').includes(`branch refs/heads/${branch}`));
-    return entry && resolve(entry.slice('worktree '.length, entry.indexOf('\n')));
+    const folder = entry && resolve(entry.slice('worktree '.length, entry.indexOf('\n')));
+    if (!folder || !existsSync(folder)) return folder;
+    // Git has the path as it was once typed: through a link, or in another letter case.
+    const real = realpathSync.native(folder);
+    const { gitDir, commonDir } = this.repository;
+    if (relative(real, realpathSync.native(commonDir)) !== '') return real;
+    // For a submodule, or after --separate-git-dir, git lists its own folder in place of the main checkout.
+    if (gitDir === commonDir) return this.root;
+    const main = await this.ask('config', '--file', join(commonDir, 'config'), 'core.worktree');
+    return main && resolve(commonDir, main);
   }
 
   /** The checkout in which a branch is open, if there is one. */
@@ -189,18 +191,30 @@ export class GitService {
     return blobs;
   }
 
+  /** Those of these objects that are here. Only a partial clone lacks any, and it is not made to fetch them. */
+  async present(ids: readonly (string | undefined)[]): Promise<Set<string | undefined>> {
+    const input = ids.flatMap((id) => (id ? `${id}\n` : [])).join('');
+    const list = ['rev-list', '--objects', '--no-object-names', '--ignore-missing', '--missing=allow-any', '--stdin'];
+    return new Set(splitOutput(await this.run(list, { input, offline: true })));
+  }
+
   /** Commits these paths as they are in the work tree. Whatever else is staged stays staged. */
   async commitOnly(files: readonly FileStatus[], message: string): Promise<string> {
     const untracked = files.filter(({ code }) => code === '??').map(({ path }) => path);
     if (untracked.length > 0) await this.onPaths(['add', '--verbose', '--intent-to-add'], untracked);
+    // A message may be longer than a command line.
+    const messageFile = join(this.repository.gitDir, `agent-board-message-${process.pid}`);
     try {
+      writeFileSync(messageFile, message);
       await this.onPaths(
-        ['commit', '--only', '--cleanup=whitespace', `--message=${message}`],
+        ['commit', '--only', '--cleanup=whitespace', `--file=${messageFile}`],
         files.map(({ path }) => path),
       );
     } catch (error) {
       if (untracked.length > 0) await this.onPaths(['rm', '--cached', '--force'], untracked);
       throw error;
+    } finally {
+      rmSync(messageFile, { force: true });
     }
     return (await this.ask('rev-parse', 'HEAD')) as string;
   }

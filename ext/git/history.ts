@@ -14,14 +14,13 @@ export async function recentCommits(git: GitService, range: string, most: number
       `--max-count=${most}`,
       '--no-merges',
       '--no-renames',
-      '--no-show-signature',
       '--name-only',
       '-z',
       '--format=%x00%x00%H%n%B',
       range,
       '--',
     ],
-    { env: { GIT_NO_LAZY_FETCH: '1' } },
+    { offline: true },
   );
   return log.split(/\0{2,}(?=[0-9a-f]{40,64}\n)/).flatMap((entry) => {
     const [head = '', ...paths] = entry.split(/\0\n?/);

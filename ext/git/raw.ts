@@ -40,6 +40,9 @@ export const RAW = ['--raw', '-z', '--no-abbrev', '--no-color', '--no-ext-diff',
 
 export const literal = (path: string): string => `:(literal)${path || '.'}`;
 
+/** Windows allows a command line 32,767 characters. */
+export const fitsCommandLine = (args: readonly string[]): boolean => args.join('" "').length < 30_000;
+
 export const splitOutput = (output: string, separator = '\n'): string[] => output.split(separator).filter(Boolean);
 
 /** A new file in the work tree, which `git diff` does not list. */

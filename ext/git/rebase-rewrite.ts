@@ -53,7 +53,7 @@ async function rewriteCommit(git: GitService, commit: string, folder: string, re
   if (!before && !after) return commit;
 
   const [name = '', email = '', date = '', message = ''] = (
-    await git.run(['log', '-1', '--no-show-signature', '--format=format:%an%x00%ae%x00%aI%x00%B', commit])
+    await git.run(['log', '-1', '--format=format:%an%x00%ae%x00%aI%x00%B', commit])
   ).split('\0');
   const create = async (tree: string, parent: string): Promise<string> =>
     (

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 
 /** Where git keeps things. Found without starting git, because every command needs it. */
 export interface Repository {
@@ -37,6 +37,31 @@ export function findRepository(folder: string): Repository | undefined {
   return undefined;
 }
 
+/** A clone made with `--filter`, which fetches files when git first needs them. */
+export const isPartial = ({ commonDir }: Repository): boolean =>
+  /^\s*(promisor\s*=\s*true|partialclone\s*=)/im.test(readGitFile(commonDir, 'config') ?? '');
+
+export type Operation = 'merge' | 'rebase' | 'cherry-pick' | 'revert';
+
+const OPERATION_FILES: [string, Operation][] = [
+  ['rebase-merge', 'rebase'],
+  ['rebase-apply', 'rebase'],
+  ['MERGE_HEAD', 'merge'],
+  ['CHERRY_PICK_HEAD', 'cherry-pick'],
+  ['REVERT_HEAD', 'revert'],
+];
+
+/** What has stopped halfway in this checkout. */
+export function operationIn({ gitDir }: Repository): Operation | undefined {
+  const has = (name: string): boolean => existsSync(join(gitDir, name));
+  const operation = OPERATION_FILES.find(([name]) => has(name))?.[1];
+  if (operation || !has('reftable') || has('SQUASH_MSG')) return operation;
+  // With reftable the last two are not files, but the message that waits for the commit is.
+  const message = readGitFile(gitDir, 'MERGE_MSG') ?? '';
+  if (!/^\S+ Conflicts:$/m.test(message)) return undefined;
+  return message.startsWith('Revert ') ? 'revert' : 'cherry-pick';
+}
+
 /** The git directory of each linked worktree. */
 function linkedGitDirs({ commonDir }: Repository): string[] {
   const folder = join(commonDir, 'worktrees');
@@ -49,7 +74,7 @@ export function otherCheckouts(repository: Repository): string[] {
     const dotGit = readGitFile(gitDir, 'gitdir');
     return dotGit ? [dirname(resolve(gitDir, dotGit))] : [];
   });
-  const main = repository.commonDir.endsWith('.git') ? [dirname(repository.commonDir)] : [];
+  const main = basename(repository.commonDir) === '.git' ? [dirname(repository.commonDir)] : [];
   return [...main, ...linked].filter(
     (root) => root !== repository.root && statSync(join(root, '.git'), { throwIfNoEntry: false }),
   );
@@ -66,7 +91,8 @@ export function refsFingerprint(repository: Repository): string {
     for (const entry of readdirSync(path, { withFileTypes: true }))
       if (entry.isDirectory()) visit(join(path, entry.name));
   };
-  for (const name of ['refs', 'packed-refs', 'reftable', 'shallow']) visit(join(commonDir, name));
-  for (const gitDir of [commonDir, ...linkedGitDirs(repository)]) visit(join(gitDir, 'HEAD'));
+  for (const name of ['refs', 'packed-refs', 'shallow']) visit(join(commonDir, name));
+  for (const gitDir of [commonDir, ...linkedGitDirs(repository)])
+    for (const name of ['HEAD', 'reftable']) visit(join(gitDir, name));
   return stamps.join();
 }

@@ -13,10 +13,16 @@ export interface RunOptions {
   /** Variables for this run alone. */
   env?: Record<string, string>;
   withoutHooks?: boolean;
+  /** For what nobody asked for. A partial clone would fetch what it lacks, one object at a time. */
+  offline?: boolean;
 }
 
-/** These point git at another repository or index when we run inside a hook or a merge driver. */
-const LOCATION_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS)$/;
+/** Inside a hook or a merge driver, these point git at another repository or index, or change what a path matches. */
+const OUTER_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|\w+_PATHSPECS)$/;
+
+/** Undoes `log.showSignature`, `log.follow`, `log.showRoot` and `i18n.logOutputEncoding`. Later options still win. */
+const PLAIN_LOG = ['log', '--no-show-signature', '--no-follow', '--root', '--encoding=UTF-8'];
 
 let refusal: () => string | undefined = () => undefined;
 
@@ -34,23 +40,27 @@ export function requireTrust(): void {
 export async function tryGit(
   cwd: string,
   args: string[],
-  { input, env, withoutHooks }: RunOptions = {},
+  { input, env, withoutHooks, offline }: RunOptions = {},
 ): Promise<GitResult> {
   requireTrust();
   // The user's own environment is theirs: identity, ssh and signing must work as in their terminal.
   const variables = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATION_VARIABLES.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER_VARIABLES.test(name))),
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: args[0] === 'push' && process.stdin.isTTY ? '1' : '0',
     LANGUAGE: 'en',
+    // Git has had the first since 2.45. The second allows no transport in any version.
+    ...(offline && { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' }),
     ...env,
   };
+  const command = args[0] === 'log' ? [...PLAIN_LOG, ...args.slice(1)] : args;
   let result: GitResult | undefined;
   try {
     await simpleGit({
       // Windows looks for a program in the working folder first, where a clone could have a git.exe.
       baseDir: dirname(process.execPath),
-      unsafe: { allowUnsafeConfigPaths: true },
+      // Its ban on abbreviated options is a variable, which the user's hooks would inherit.
+      unsafe: { allowUnsafeConfigPaths: true, allowAbbreviatedOptions: true },
       allowEnvironment: Object.keys(variables),
       allowConfig: [
         'merge.agent-board.*',
@@ -58,15 +68,17 @@ export async function tryGit(
         ...Object.entries(variables).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') && key) || []),
       ],
       completion: { onClose: true, onExit: false },
-      input: () => input,
+      // Given no text, simple-git leaves standard input open, and git waits for ever.
+      input: () => input || Buffer.alloc(0),
       errors: (error, { exitCode, stdOut, stdErr }) => {
         if (exitCode < 0) return error;
-        result = { exitCode, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() };
+        // A signal leaves no exit code.
+        result = { exitCode: exitCode ?? 128, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() };
         return undefined;
       },
     })
       .env(variables)
-      .raw(['-C', resolve(cwd), ...(withoutHooks ? ['-c', 'core.hooksPath=/dev/null'] : []), ...args]);
+      .raw(['-C', resolve(cwd), ...(withoutHooks ? ['-c', 'core.hooksPath=/dev/null'] : []), ...command]);
   } catch (error) {
     const isMissing = messageOf(error).includes('ENOENT');
     throw new BoardError(

@@ -29,14 +29,12 @@ export async function scanHistory(
       '--no-renames',
       '--diff-filter=A',
       '--name-only',
-      '--no-show-signature',
-      '--root',
       '-z',
       '--format=',
       '--',
       `:(literal)${folder || '.'}`,
     ],
-    { input: counted.map((tip) => `^${tip}\n`).join('') || '\n' },
+    { input: counted.map((tip) => `^${tip}\n`).join(''), offline: true },
   );
   if (log.exitCode !== 0) return undefined;
   return {

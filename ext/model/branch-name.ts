@@ -1,6 +1,6 @@
 import { idKey } from './ids';
 import type { Task } from './task';
-import { slug } from './words';
+import { escapeRegExp, isDeviceName, slug } from './words';
 
 /** Git's rules for a branch's name, and no leading dash, which would read as an option. */
 export function isValidBranchName(name: string): boolean {
@@ -13,7 +13,7 @@ export const idInBranch = (id: string): string => (/^[a-z0-9]+([-_.][a-z0-9]+)*$
 /** Fills in a pattern such as `task/{id}-{slug}`. A title of only emoji has no slug. */
 export function branchNameFor(pattern: string, task: Pick<Task, 'id' | 'title'>): string {
   // Windows cannot keep a ref in a file named CON or NUL.
-  const words = slug(task.title).replace(/^(con|prn|aux|nul|com\d|lpt\d)$/, '$1-task');
+  const words = slug(task.title) + (isDeviceName(slug(task.title)) ? '-task' : '');
   return pattern
     .replace(/[-_/]?\{slug\}/g, (part) => (words ? part.replace('{slug}', words) : ''))
     .replaceAll('{id}', idInBranch(task.id))
@@ -30,9 +30,8 @@ export function branchMatcher(
     const byName = new Map(tasks.map((task) => [branchNameFor(pattern, task), task]));
     return (branch) => byName.get(branch);
   }
-  const [before = '', after = ''] = pattern.split('{id}').map((part) => part.replace(/[.*+?^$()|[\]\\]/g, '\\$&'));
-  const source = (part: string): string =>
-    part.replace(/[-_/]?\{slug\}/g, (slot) => `(?:${slot.replace('{slug}', '.+')})?`).replace(/[{}]/g, '\\$&');
+  const [before = '', after = ''] = pattern.split('{id}');
+  const source = (part: string): string => escapeRegExp(part).replace(/([-_/]?)\\\{slug\\\}/g, '(?:$1.+)?');
   const [head, tail] = [new RegExp(`^${source(before)}$`), new RegExp(`^${source(after)}$`)];
   return (branch) => {
     const edges = [0, ...[...branch.matchAll(/[-_/]/g)].flatMap(({ index }) => [index, index + 1]), branch.length];

@@ -40,6 +40,12 @@ export function slug(text: string, maxLength = 48): string {
   return whole.slice(0, cut > 0 ? cut : maxLength).join('');
 }
 
+/** A pattern that matches just this text, for JavaScript and for `git grep -E`. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Windows keeps these names for devices, whatever ending follows. */
+export const isDeviceName = (name: string): boolean => /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name);
+
 export function titleCase(text: string): string {
   return text.replace(/[-_]+/g, ' ').replace(/(^| )[a-z]/g, (start) => start.toUpperCase());
 }

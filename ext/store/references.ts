@@ -5,16 +5,15 @@ import type { Board } from '../model/board';
 import { parseId } from '../model/ids';
 import { RECORD_FOLDERS } from '../model/layout';
 import type { Task } from '../model/task';
+import { escapeRegExp } from '../model/words';
 import type { MarkdownStateManager } from './markdown-state-manager';
 import { readRecords } from './records';
 import { yieldToOthers } from './task-index';
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 /** It finds every spelling of the id in running text, and a little more. Both git and JavaScript read it. */
 function roughPattern({ id }: Task): string {
   const digits = parseId(id)?.digits;
-  return digits ? `[a-z]-0*${digits.replaceAll('.', '\\.0*')}([^0-9]|$)` : escaped(id);
+  return digits ? `[a-z]-0*${digits.replaceAll('.', '\\.0*')}([^0-9]|$)` : escapeRegExp(id);
 }
 
 /** The tasks and records that may name a task, with their text as the user sees it. */
@@ -25,7 +24,10 @@ export async function boardFilesNaming(
 ): Promise<{ path: string; text: string }[]> {
   const digits = parseId(task.id)?.digits;
   // A field may have the number alone.
-  const pattern = new RegExp(digits ? `(?<!\\d)0*${digits.replaceAll('.', '\\.0*')}(?!\\d)` : escaped(task.id), 'i');
+  const pattern = new RegExp(
+    digits ? `(?<!\\d)0*${digits.replaceAll('.', '\\.0*')}(?!\\d)` : escapeRegExp(task.id),
+    'i',
+  );
   const records = RECORD_FOLDERS.flatMap((folder) => readRecords(store.location, folder));
   const found = [];
   for (const [index, { path }] of [...board.files, ...records].entries()) {

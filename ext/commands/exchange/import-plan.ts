@@ -19,7 +19,7 @@ import { findCycles, formatPath } from '../../model/graph';
 import { mayBeTask } from '../../model/layout';
 import { LIMITS } from '../../model/limits';
 import { ARCHIVE, type Task } from '../../model/task';
-import { plural, slug } from '../../model/words';
+import { isDeviceName, plural, slug } from '../../model/words';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
 import type { Transaction } from '../../store/transaction';
 import type { Draft } from '../create-tasks';
@@ -92,7 +92,7 @@ function cycleWarnings(links: Map<Item, Links>): string[] {
 function fileNamer(transaction: Transaction): (id: string) => string {
   const counts = new Map<string, number>();
   return (id) => {
-    const stem = /^\w[\w.-]{0,80}$/.test(id) && mayBeTask(`${id}.md`) ? id : `task-${slug(id)}`;
+    const stem = /^\w[\w.-]{0,80}$/.test(id) && mayBeTask(`${id}.md`) && !isDeviceName(id) ? id : `task-${slug(id)}`;
     for (;;) {
       const count = (counts.get(stem.toLowerCase()) ?? 0) + 1;
       counts.set(stem.toLowerCase(), count);

@@ -104,7 +104,7 @@ export const branchWork = defineCommand({
     const { commit: tip, name } = requireBranch(found);
     const fork = (await git.run(['merge-base', tip, ...refs.named(base.name).map(({ commit }) => commit)])).trim();
     const [log, changes, open, [text = ''] = []] = await Promise.all([
-      git.run(['log', `--max-count=${RECENT_COMMITS}`, '--no-show-signature', '-z', COMMIT_FORMAT, `${fork}..${tip}`]),
+      git.run(['log', `--max-count=${RECENT_COMMITS}`, '-z', COMMIT_FORMAT, `${fork}..${tip}`]),
       git.changes([fork, tip]),
       git.checkoutOf(name),
       boardRepository?.textsAt(task.path, [tip]),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { FileStatus, GitService } from '../../git/git-service';
-import { literal, splitOutput } from '../../git/raw';
+import { fitsCommandLine, literal, splitOutput } from '../../git/raw';
 import type { Branch } from '../../git/refs';
 import { BoardError, messageOf } from '../../model/errors';
 import { plural } from '../../model/words';
@@ -19,18 +19,17 @@ export async function hasLanded(git: GitService, branch: Branch, base: Branch): 
   const fork = await git.ask('merge-base', base.commit, branch.commit);
   if (!fork || fork === branch.commit) return fork !== undefined;
   const changes = await git.changes([fork, branch.commit]);
-  const paths = changes.length < 200 ? changes.map(({ path }) => literal(path)) : [];
+  const paths = changes.map(({ path }) => literal(path));
   const history = await git.run([
     'log',
     '--raw',
     '-z',
     '--no-abbrev',
     '--no-renames',
-    '--no-show-signature',
     '--format=',
     `${fork}..${base.commit}`,
     '--',
-    ...paths,
+    ...(fitsCommandLine(paths) ? paths : []),
   ]);
   const seen = new Set(
     [...history.matchAll(/ (\w+) [A-Z]\0([^\0]*)/g)].map(
@@ -40,7 +39,7 @@ export async function hasLanded(git: GitService, branch: Branch, base: Branch): 
   return changes.length > 0 && changes.every(({ after, path }) => seen.has(`${after} ${path}`));
 }
 
-/** Ignored files go with a worktree. Build output may; a `.env` or a person's own threads may not. */
+/** Ignored files go with a worktree. Build output may; a `.env` or a person's own threads or board may not. */
 async function preciousIgnored(worktree: GitService): Promise<string[]> {
   const ignored = splitOutput(
     await worktree.run(['ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z']),
@@ -48,7 +47,7 @@ async function preciousIgnored(worktree: GitService): Promise<string[]> {
   );
   return ignored.filter((path) =>
     path.endsWith('/')
-      ? /(^|\/)\.tasks\/local\/$/.test(path)
+      ? /(^|\/)\.tasks\/(local\/)?$/.test(path)
       : !/\.(log|pyc|o|tsbuildinfo|DS_Store|agent-board-tmp)$/.test(path),
   );
 }

@@ -36,14 +36,17 @@ export async function commitBoard(
       'git',
       'HEAD is detached, so a commit would be on no branch. Switch to one first, or make one with "git switch -c NAME".',
     );
+  const wanted = paths && new Set(paths.map((path) => board.gitPath(path)));
   const isWanted = ({ path }: FileStatus): boolean =>
-    paths ? paths.includes(board.pathOf(path)) : isBoardFile(board, board.pathOf(path));
-  const candidates = status.filter((file) => isWanted(file) && file.code !== 'AD');
+    wanted ? wanted.has(path) : isBoardFile(board, board.pathOf(path));
+  const listed = status.filter((file) => isWanted(file) && file.code !== 'AD');
 
-  const hasCommits = candidates.some(({ code }) => code !== '??') && (await git.ask('rev-parse', '--verify', 'HEAD'));
+  const hasCommits = listed.some(({ code }) => code !== '??') && (await git.ask('rev-parse', '--verify', 'HEAD'));
   const tracked = new Map(
     (hasCommits ? await git.changes(['HEAD'], board.folder) : []).map((change) => [change.path, change]),
   );
+  // The status also lists a file whose line ends alone differ, and a staged change that was typed back.
+  const candidates = listed.filter(({ code, path }) => !hasCommits || code === '??' || tracked.has(path));
   const changes = candidates.map(({ path }) => tracked.get(path) ?? newFile(path));
   const [before, after] = board.versions(changes, await git.blobs(board.taskBlobNames(changes)));
   const conflicted = after.find(({ file }) => file.problems?.some(({ code }) => code === 'conflict'));
@@ -80,6 +83,12 @@ export const commit = defineCommand({
   cli: { examples: ['commit'] },
   async run({ message }, { store }): Promise<Commit> {
     const board = new BoardRepository(store);
-    return store.inGitTurn(() => commitBoard(board, { message }));
+    const result = await store.inGitTurn(() => commitBoard(board, { message }));
+    if (!result.commit && board.folder && (await board.git.isIgnored(board.folder)))
+      throw new BoardError(
+        'git',
+        `Git ignores ${board.folder}, so nothing was committed. "git check-ignore -v ${board.folder}" shows the rule.`,
+      );
+    return result;
   },
 });

@@ -124,12 +124,12 @@ async function finishTask(context: Context, found: TaskInGit): Promise<Stage> {
   requireNoRun(context, task);
   const stage = doneStage(board, 'review');
   if (!boardRepository) {
-    await moveTask(context.store, task.path, stage);
+    await moveTask(context.store, task, stage);
     return stage;
   }
   await onBranch(found, boardRepository, branch, async (there) => {
     there.git.requireNoOperation();
-    const path = await moveTask(there.store, (await there.store.refresh()).at(task.path) ? task.path : task.id, stage);
+    const { path } = await moveTask(there.store, task, stage);
     await commitBoard(there, { paths: [path] });
     const left = (await there.git.status()).length;
     if (left > 0)

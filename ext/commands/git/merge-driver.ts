@@ -5,6 +5,8 @@ import { toPosix } from '../../store/location';
 import { copyProgram } from '../../store/program-copy';
 import type { BoardRepository } from '../../store/versions/board-repository';
 
+const PROGRAM = 'agent-board/program';
+
 /** For git's shell, where `%` is also a placeholder. */
 const quoted = (path: string): string => `'${toPosix(path).replaceAll("'", "'\\''").replaceAll('%', '%%')}'`;
 
@@ -18,10 +20,12 @@ export const hasMergeDriver = (board: BoardRepository): boolean =>
 /** Only this clone's own git folder changes, since git never clones a driver. */
 export async function installMergeDriver(board: BoardRepository, programFolder: string): Promise<void> {
   const { commonDir } = board.git.repository;
-  const program = copyProgram(programFolder, join(commonDir, 'agent-board', 'program'), 'quick');
+  copyProgram(programFolder, join(commonDir, PROGRAM), 'quick');
+  // Asked each time, since a clone may move, or be opened both in a container and outside it.
+  const program = `"$(git rev-parse --git-common-dir)/${PROGRAM}/cli.js"`;
   // Our program exits with 0 or 3. After anything else it did not run, and git alone would keep only our side.
   const run = (node: string): string =>
-    `${node} ${quoted(program)} merge-driver %O %A %B 2>/dev/null; case $? in 0) exit 0;; 3) exit 1;; esac`;
+    `${node} ${program} merge-driver %O %A %B 2>/dev/null; case $? in 0) exit 0;; 3) exit 1;; esac`;
   const command = [
     run(`ELECTRON_RUN_AS_NODE=1 ${quoted(process.execPath)}`),
     run('node'),

@@ -58,6 +58,8 @@ async function mergeBranch(
   const { exitCode, stdout, stderr } = await git.try([
     'merge',
     '--no-ff',
+    '--commit',
+    '--no-squash',
     '--no-edit',
     '--no-autostash',
     '--no-overwrite-ignore',
@@ -137,14 +139,12 @@ export const merge = defineCommand({
       const path = board
         ? await mergeAndReconcile(board, branch, task)
         : await mergeBranch(checkout, undefined, branch, task, true);
-      const store = board?.store ?? context.store;
-      const now = await store.refresh();
-      const finalPath = await moveTask(store, now.at(path) ? path : task.id, done);
+      const moved = await moveTask(board?.store ?? context.store, { path, id: task.id }, done);
       if (board) {
         rememberCarried(board, task.path, undefined);
-        await commitOrWarn(context, () => commitBoard(board, { paths: [finalPath] }));
+        await commitOrWarn(context, () => commitBoard(board, { paths: [moved.path] }));
       }
       new RunStates(context.store.location).forget(task.id);
-      return { id: now.at(finalPath)?.id ?? task.id, branch: labelOf(branch), base: base.name };
+      return { id: moved.id, branch: labelOf(branch), base: base.name };
     }),
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Operation } from '../../git/git-service';
+import type { Operation } from '../../git/repository';
 import { BoardError } from '../../model/errors';
 import { withEol } from '../../model/lines';
 import { blankAncestor } from '../../model/merge/record';

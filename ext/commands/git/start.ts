@@ -143,7 +143,7 @@ async function startTask(context: Context, found: TaskInGit, inWorktree: boolean
   return {
     id: task.id,
     branch: name,
-    worktree: there && there === boardRepository ? null : checkout.root,
+    worktree: checkout.root === context.store.location.repository?.root ? null : checkout.root,
     resumed: branch !== undefined,
   };
 }

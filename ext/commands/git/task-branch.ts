@@ -21,7 +21,7 @@ export interface TaskInGit {
   board: Board;
   task: Task;
   git: GitService;
-  /** Absent when the code goes in another repository than the board's. */
+  /** Absent when the code goes in another repository than the board's, or git ignores the board. */
   boardRepository: BoardRepository | undefined;
   refs: Refs;
   base: Branch;
@@ -53,11 +53,12 @@ export async function findTaskInGit({ store, hostFolders }: Context, ref: string
   const workspace = task.workspace
     ? new Workspaces(store.location, board, hostFolders).resolve(task.workspace)
     : undefined;
-  const boardRepository = !workspace || workspace.isCurrent ? new BoardRepository(store) : undefined;
-  const git = boardRepository?.git ?? GitService.at(workspace?.root as string);
-  const refs = await git.refs();
+  const home = !workspace || workspace.isCurrent ? new BoardRepository(store) : undefined;
+  const git = home?.git ?? GitService.at(workspace?.root as string);
+  const [refs, isPrivate] = await Promise.all([git.refs(), home && git.isIgnored(home.gitPath(task.path))]);
+  const boardRepository = isPrivate ? undefined : home;
   const configured = board.settings.git.base;
-  const base = refs.base(boardRepository || refs.findBase(configured).length > 0 ? configured : null);
+  const base = refs.base(home || refs.findBase(configured).length > 0 ? configured : null);
   const taskOf = taskOfBranch(board);
   const own = refs.branches.filter(({ name }) => name !== base.name && taskOf(name) === task);
   const branch = own.find(({ isCurrent }) => isCurrent) ?? own.find(({ remote }) => !remote) ?? own[0];
@@ -101,14 +102,18 @@ export async function addWorktree({ git, branch, base }: TaskInGit, name: string
   return GitService.at(folder);
 }
 
-export function moveTask(store: MarkdownStateManager, id: string, stage: Stage): Promise<string> {
-  return store
-    .change((transaction) => {
-      const task = transaction.board.resolve(id);
-      placeTasks(transaction, [task], stage);
-      return task.path;
-    })
-    .then(({ result }) => result);
+/** Finds the task by its path, or by its id where a branch has moved the file. Gives it as it was found. */
+export async function moveTask(
+  store: MarkdownStateManager,
+  { path, id }: Pick<Task, 'path' | 'id'>,
+  stage: Stage,
+): Promise<Task> {
+  const { result } = await store.change((transaction) => {
+    const task = transaction.board.at(path) ?? transaction.board.resolve(id);
+    placeTasks(transaction, [task], stage);
+    return task;
+  });
+  return result;
 }
 
 export const alreadyRunning = (id: string): BoardError =>

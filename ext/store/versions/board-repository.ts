@@ -13,6 +13,9 @@ import { taskFromFile, yieldToOthers } from '../task-index';
 
 export type Blobs = Map<string | undefined, Buffer>;
 
+/** Git on macOS composes names, where the disk may give a letter and its accent apart. */
+const asGitSpells = (path: string): string => (process.platform === 'darwin' ? path.normalize() : path);
+
 /** A board as git knows it. A `path` is from the board folder, a `gitPath` from the repository's root. */
 export class BoardRepository {
   readonly git: GitService;
@@ -20,11 +23,11 @@ export class BoardRepository {
 
   constructor(readonly store: MarkdownStateManager) {
     this.git = GitService.at(store.location.folder);
-    this.folder = store.location.pathInRepository;
+    this.folder = asGitSpells(store.location.pathInRepository);
   }
 
   gitPath(path: string): string {
-    return this.folder ? `${this.folder}/${path}` : path;
+    return asGitSpells(this.folder ? `${this.folder}/${path}` : path);
   }
 
   pathOf(gitPath: string): string {

@@ -1,8 +1,8 @@
 import { CommitGraph, type Divergence } from '../../git/commit-graph';
-import type { GitService } from '../../git/git-service';
+import { GitService } from '../../git/git-service';
 import { literal, parseRaw, RAW } from '../../git/raw';
 import type { Branch } from '../../git/refs';
-import { refsFingerprint } from '../../git/repository';
+import { isPartial, refsFingerprint } from '../../git/repository';
 import { LIMITS } from '../../model/limits';
 import { loadCache, saveCache } from '../cache';
 import { type BoardLocation, nameFor } from '../location';
@@ -44,11 +44,16 @@ export interface BranchScan {
 const NO_WORK: Work = { stat: { files: 0, insertions: 0, deletions: 0 }, tasks: [] };
 const spanOf = ({ commit, mergeBase }: Branch & Divergence): string => `${commit} ${mergeBase}`;
 
+/** Git stops at the first branch whose files a partial clone lacks. What it has said by then stands. */
+async function compare(git: GitService, options: string[], input: string): Promise<string> {
+  const args = ['diff-tree', '--stdin', '-r', '--always', ...options];
+  return isPartial(git.repository)
+    ? (await git.try(args, { input, offline: true })).stdout.toString()
+    : git.run(args, { input });
+}
+
 async function readStats(git: GitService, input: string): Promise<Map<string, DiffStat>> {
-  const output = await git.run(
-    ['diff-tree', '--stdin', '-r', '--always', '--shortstat', '--no-ext-diff', '--no-textconv'],
-    { input },
-  );
+  const output = await compare(git, ['--shortstat', '--no-ext-diff', '--no-textconv'], input);
   const count = (text: string, noun: string): number => Number(new RegExp(`(\\d+) ${noun}`).exec(text)?.[1] ?? 0);
   return new Map(
     [...output.matchAll(/^([0-9a-f]{40,})\n( .*)/gm)].map(([, commit = '', text = '']) => [
@@ -59,17 +64,16 @@ async function readStats(git: GitService, input: string): Promise<Map<string, Di
 }
 
 async function readTasks(board: BoardRepository, input: string): Promise<Map<string, BranchTask[]>> {
-  const commits = parseRaw(
-    await board.git.run(
-      ['diff-tree', '--stdin', '-r', '--always', ...RAW, '--no-renames', '--', literal(board.folder)],
-      { input },
-    ),
-  );
+  const { git } = board;
+  const commits = parseRaw(await compare(git, [...RAW, '--no-renames', '--', literal(board.folder)], input));
   // A branch that rewrites a whole board says nothing about what is under way.
   const modest = commits.filter(({ changes }) => changes.length <= LIMITS.tasksChangedOnBranch);
-  const blobs = await board.git.blobs(board.taskBlobNames(modest.flatMap(({ changes }) => changes)));
+  const names = board.taskBlobNames(modest.flatMap(({ changes }) => changes));
+  const blobs = await git.blobs(isPartial(git.repository) ? [...(await git.present(names))] : names);
+  const isHere = (blob: string | undefined): boolean => !blob || blobs.has(blob);
   return new Map(
-    modest.map(({ header, changes }) => {
+    modest.map(({ header, changes: all }) => {
+      const changes = all.filter(({ before, after }) => isHere(before) && isHere(after));
       const [before, after] = board.versions(changes, blobs);
       const old = new Map(before.map(({ file }) => [file.key, file]));
       const blobAt = new Map(changes.map(({ path, after: blob }) => [board.pathOf(path), blob]));
@@ -93,8 +97,9 @@ async function readTasks(board: BoardRepository, input: string): Promise<Map<str
 
 async function markLanded(board: BoardRepository, bases: Branch[], tasks: BranchTask[]): Promise<void> {
   if (tasks.length === 0) return;
-  const trees = await Promise.all(bases.slice(0, 2).map(({ commit }) => board.git.tree(commit, [board.folder])));
-  const landed = new Set(trees.flatMap((tree) => [...tree.values()]));
+  const git = new GitService(board.git.repository, { offline: true });
+  const trees = await Promise.allSettled(bases.slice(0, 2).map(({ commit }) => git.tree(commit, [board.folder])));
+  const landed = new Set(trees.flatMap((tree) => (tree.status === 'fulfilled' ? [...tree.value.values()] : [])));
   for (const task of tasks) task.hasLanded = landed.has(task.blob ?? '?');
 }
 
@@ -134,10 +139,17 @@ export async function scanBranches(
   const diverged = others.map((branch) => ({ ...branch, ...graph.divergence(branch.commit) }));
 
   const known = new Map<string, Work>(
-    cached?.branches.map((branch) => [spanOf(branch), { stat: branch.stat, tasks: branch.tasks }]),
+    // A partial clone may have got a branch's files since.
+    (isPartial(git.repository) ? [] : cached?.branches)?.map((branch) => [
+      spanOf(branch),
+      { stat: branch.stat, tasks: branch.tasks },
+    ]),
   );
   const unread = new Set(
-    diverged.filter((branch) => branch.ahead > 0 && branch.mergeBase && !known.has(spanOf(branch))).map(spanOf),
+    diverged
+      .filter((branch) => branch.ahead > 0 && branch.mergeBase && !known.has(spanOf(branch)))
+      .sort((a, b) => Number(!b.remote) - Number(!a.remote))
+      .map(spanOf),
   );
   const input = `${[...unread].join('\n')}\n`;
   const [stats, tasks] =

@@ -38,7 +38,6 @@ async function reach(board: BoardRepository, joining: Joining, side: Side, path:
     (await git.ask(
       'log',
       '--format=%H',
-      '--no-show-signature',
       '--diff-filter=A',
       '--max-count=1',
       joining[side],

@@ -1,3 +1,4 @@
+import { fitsCommandLine } from '../../git/raw';
 import { Board } from '../../model/board';
 import { idKey } from '../../model/ids';
 import type { Settings } from '../../model/settings';
@@ -42,10 +43,9 @@ export async function linkedTasks(
     return file;
   });
   if (files && revision && present.size > 0) {
-    const tree = await board.git.tree(
-      revision,
-      [...present.keys()].map((path) => board.gitPath(path)),
-    );
+    const paths = [...present.keys()].map((path) => board.gitPath(path));
+    if (!fitsCommandLine(paths)) return undefined;
+    const tree = await board.git.tree(revision, paths);
     const blobs = await board.git.blobs([...tree.values()]);
     files = follow(start, (path) => {
       const [bytes, here] = [blobs.get(tree.get(board.gitPath(path))), present.get(path)];

@@ -19,15 +19,7 @@ async function justRebased(git: BoardRepository['git']): Promise<Pick<Joining, S
   const branch = await git.currentBranch();
   const log =
     branch &&
-    (await git.ask(
-      'log',
-      '--walk-reflogs',
-      '--no-show-signature',
-      '--max-count=2',
-      '--format=%H %gs',
-      `refs/heads/${branch}`,
-      '--',
-    ));
+    (await git.ask('log', '--walk-reflogs', '--max-count=2', '--format=%H %gs', `refs/heads/${branch}`, '--'));
   const [, ours, theirs] = /^.*\(finish\): \S+ onto (\w+)\n(\w+)/.exec(log ?? '') ?? [];
   return ours && theirs ? { ours, theirs, base: await git.ask('merge-base', ours, theirs) } : undefined;
 }
