@@ -24,6 +24,7 @@ const NO_SERVER =
   'The connection to the board is lost. Start "agent-board serve" again and open the address that it prints.';
 let socket: WebSocket | undefined;
 let lastId = 0;
+let onMessage: (message: HostMessage) => void;
 
 export const surface = document.body.dataset.surface as 'sidebar' | 'tab' | 'browser';
 
@@ -38,28 +39,34 @@ export const sayHello = (): void => post({ kind: 'hello' });
 
 export const sayPainted = (): void => post({ kind: 'painted' });
 
-export function connect(onMessage: (message: HostMessage) => void, onLost: (message: string) => void): void {
-  const receive = (message: HostMessage): void => {
-    onMessage(message);
-    if (message.kind === 'event') listening.get(message.id)?.(message.event);
-    if (message.kind === 'reply') waiting.get(message.id)?.(message);
-  };
-  if (vscode) {
-    window.addEventListener(
-      'message',
-      (event: MessageEvent<HostMessage>) => event.origin === window.origin && receive(event.data),
-    );
-    sayHello();
-    return;
-  }
+/** The server sends the board unasked. */
+function openSocket(): void {
   socket = new WebSocket(`ws://${location.host}/${location.search}`);
-  socket.onopen = sayHello;
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = () => {
     for (const [id, settle] of waiting) settle({ kind: 'reply', id, error: { code: 'io', message: NO_SERVER } });
-    onLost(NO_SERVER);
-    setTimeout(() => connect(onMessage, onLost), 2000);
+    onMessage({ kind: 'unavailable', reason: NO_SERVER });
+    setTimeout(openSocket, 2000);
   };
+}
+
+function receive(message: HostMessage): void {
+  onMessage(message);
+  if (message.kind === 'event') listening.get(message.id)?.(message.event);
+  if (message.kind === 'reply') waiting.get(message.id)?.(message);
+}
+
+// At once, so that the host sends the board while the rest of this script runs. No message is heard before it ends.
+if (vscode) {
+  window.addEventListener(
+    'message',
+    (event: MessageEvent<HostMessage>) => event.origin === window.origin && receive(event.data),
+  );
+  sayHello();
+} else openSocket();
+
+export function listen(listener: typeof onMessage): void {
+  onMessage = listener;
 }
 
 function request(message: unknown, { signal, onEvent }: Live = {}): Promise<unknown> {

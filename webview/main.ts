@@ -1,3 +1,4 @@
+import './early';
 import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
 import './styles/board.css';
@@ -18,7 +19,7 @@ import { revealCursor } from './board/cursor';
 import { onKeyDown } from './board/keyboard';
 import { startAdding } from './board/quick-add';
 import { followChatIntent } from './chat/chat-screen';
-import { connect, sayHello, sayPainted, surface } from './host';
+import { listen, sayHello, sayPainted, surface } from './host';
 import { openProposal, propose, setDrafting } from './planning/proposal-state';
 import { showChat, showScreen } from './screens';
 import { openTask, showToast } from './state/actions';
@@ -88,7 +89,7 @@ function receive(message: HostMessage): void {
   }
 }
 
-connect(receive, (connectionLost) => setView({ connectionLost }));
+listen(receive);
 followFilter();
 followReview();
 document.addEventListener('keydown', onKeyDown);

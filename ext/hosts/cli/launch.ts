@@ -7,6 +7,7 @@ import { userCacheFolder } from '../../store/user-folders';
 
 /** What the quick bundle can do alone. scripts/quick-bundle.mjs says what is in it. */
 const QUICK = /^(list|show|search|add|edit|move|archive|restore|check|branches|commit|log|diff|merge-driver)$/;
+const SERVER = /^(serve|mcp)$/;
 const word = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? 'other';
 
 function readCompiled(file: string, stamp: Buffer): Buffer | undefined {
@@ -40,8 +41,12 @@ function start(bundle: 'quick' | 'whole'): void {
     filename,
     cachedData,
   });
-  if (!cachedData || script.cachedDataRejected)
-    process.on('exit', (status) => status === 0 && saveCompiled(cacheFile, stamp, script));
+  if (!cachedData || script.cachedDataRejected) {
+    const save = (): void => saveCompiled(cacheFile, stamp, script);
+    // A server is ended by a signal, and so never sees its own exit.
+    if (SERVER.test(word)) setTimeout(save, 200).unref();
+    else process.on('exit', (status) => status === 0 && save());
+  }
   script.runInThisContext()(require, __filename, __dirname, () => start('whole'));
 }
 
