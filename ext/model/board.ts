@@ -16,6 +16,10 @@ function namesOf(written: readonly string[] = NONE, nameOf: (written: string) =>
   return isPlain ? written : uniqueBy(written.map(nameOf), fold);
 }
 
+/** The prefix that most ids have, as `parseId` gives it. */
+export const seriesOf = (files: readonly TaskFile[]): string =>
+  commonest(files, ({ key }) => (key[0] === '~' ? undefined : key.slice(0, key.indexOf(' ')))) ?? '';
+
 /** All tasks with what follows from them together: columns, order, blockers, progress and problems. Never changed once built. */
 export class Board {
   readonly stages: Stage[];
@@ -131,10 +135,8 @@ export class Board {
     if (kind === 'done') parent.subtaskProgress.done++;
   }
 
-  /** The prefix that most ids have, as `parseId` gives it. */
   get idSeries(): string {
-    this.series ??=
-      commonest(this.files, ({ key }) => (key[0] === '~' ? undefined : key.slice(0, key.indexOf(' ')))) ?? '';
+    this.series ??= seriesOf(this.files);
     return this.series;
   }
 

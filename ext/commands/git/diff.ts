@@ -4,9 +4,10 @@ import { labelOf } from '../../git/refs';
 import { BoardError } from '../../model/errors';
 import { comparePlans, type PlanChanges } from '../../model/plan/diff';
 import { planComment } from '../../model/plan/markdown';
-import { boardWarnings, tasksNeeded, taskWarnings } from '../../model/plan/warnings';
+import { boardWarnings, needsBoard, taskWarnings } from '../../model/plan/warnings';
+import type { TaskFile } from '../../model/task';
 import { BoardRepository } from '../../store/versions/board-repository';
-import { linkedTasks } from '../../store/versions/linked-tasks';
+import { afterChanges, linksAt } from '../../store/versions/committed-links';
 import { recordChanges } from '../../store/versions/record-changes';
 import { defineCommand, optional } from '../command';
 
@@ -16,8 +17,14 @@ export interface PlanDiff extends PlanChanges {
   markdown?: string;
 }
 
+interface Base {
+  name: string;
+  /** Where the head left it, if that is known yet. */
+  fork?: string;
+}
+
 /** The default base is its copy on the remote when that is further along with `head`, as a pull request would see it. */
-async function defaultBase(board: BoardRepository, head: string): Promise<{ name: string; revisions: string[] }> {
+async function defaultBase(board: BoardRepository, head: string): Promise<Base> {
   const refs = await board.git.refs();
   const { base: configured } = board.store.settings.read().git;
   const base = refs.base(configured);
@@ -27,7 +34,7 @@ async function defaultBase(board: BoardRepository, head: string): Promise<{ name
       'git',
       `${labelOf(base)} and ${head} have no commit in common. In a shallow clone, run "git fetch --unshallow".`,
     );
-  return { name: labelOf(base), revisions: [fork] };
+  return { name: labelOf(base), fork };
 }
 
 export const diff = defineCommand({
@@ -43,13 +50,10 @@ export const diff = defineCommand({
     const board = new BoardRepository(store);
     const [typedBase, typedHead = input.head] = input.base?.split(/\.{2,3}/) ?? [];
     const head = typedHead ? checkedRevision(typedHead) : undefined;
-    const base = typedBase
-      ? { name: typedBase, revisions: ['--merge-base', checkedRevision(typedBase)] }
-      : await defaultBase(board, head ?? 'HEAD');
+    const base: Base = typedBase ? { name: checkedRevision(typedBase) } : await defaultBase(board, head ?? 'HEAD');
+    const from = base.fork ? [base.fork] : ['--merge-base', base.name];
 
-    const changed = await (head
-      ? board.git.changes([...base.revisions, head], board.folder)
-      : board.changesSince(base.revisions));
+    const changed = await (head ? board.git.changes([...from, head], board.folder) : board.changesSince(from));
     const blobs = await board.git.blobs([
       ...board.taskBlobNames(changed),
       ...(head ? board.settingsBlobNames(head) : []),
@@ -58,20 +62,13 @@ export const diff = defineCommand({
     const [before, after] = board.versions(changed, blobs);
     const plan = comparePlans(settings, before, after);
 
-    const needed = tasksNeeded(settings, plan.changes);
-    const linked =
-      needed === 'linked'
-        ? await linkedTasks(
-            board,
-            settings,
-            after.map(({ file }) => file),
-            head,
-          )
-        : undefined;
-    const around =
-      needed === 'none' ? undefined : (linked ?? (await (head ? board.boardAt(head, settings) : store.refresh())));
+    const allFiles = async (): Promise<TaskFile[]> => {
+      const fork = base.fork ?? (await board.git.run(['merge-base', base.name, head ?? 'HEAD'])).trim();
+      const written = after.map(({ file }) => file);
+      return afterChanges(board, await linksAt(board, fork), changed, written);
+    };
     const warnings = [
-      ...(around ? boardWarnings(around, plan.changes) : []),
+      ...(needsBoard(settings, plan.changes) ? boardWarnings(settings, await allFiles(), plan.changes) : []),
       ...taskWarnings(settings, plan.changes, after),
     ];
     const records = await recordChanges(board, changed);

@@ -1,10 +1,11 @@
-import type { Board } from '../board';
+import { Board } from '../board';
 import { parentEdges } from '../board-problems';
 import { findPath, formatPath } from '../graph';
 import { idKey } from '../ids';
 import type { Settings } from '../settings';
 import { findStage, isFinished, limitOf, type Stage, stageNamed } from '../stages';
-import type { Task } from '../task';
+import type { Task, TaskFile } from '../task';
+import { boardAround } from './board-around';
 import { criteriaChange, listChange, type TaskChange, type Version } from './diff';
 
 const isTakenOff = ({ kind, fields }: TaskChange): boolean =>
@@ -14,15 +15,15 @@ const gainsLink = (change: TaskChange): boolean =>
 const stageIn = (settings: Settings, id: unknown): Stage =>
   findStage(settings.stages, String(id)) ?? stageNamed(String(id));
 
-/** Which unchanged tasks some warning turns on. Reading them all is the slow part of a diff. */
-export function tasksNeeded(settings: Settings, changes: TaskChange[]): 'all' | 'linked' | 'none' {
-  const needsAll = changes.some((change) => {
-    const { stage, archived } = change.fields;
-    const entersLimit = stage?.to && limitOf(stageIn(settings, stage.to), settings.maxTasksPerStage) !== null;
-    return isTakenOff(change) || entersLimit || archived?.from === true;
-  });
-  return needsAll ? 'all' : changes.some(gainsLink) ? 'linked' : 'none';
+function mayPassLimit(settings: Settings, { fields: { stage, archived } }: TaskChange): boolean {
+  const hasLimit = (entered: Stage): boolean => limitOf(entered, settings.maxTasksPerStage) !== null;
+  if (stage?.to) return hasLimit(stageIn(settings, stage.to));
+  return archived?.from === true && (settings.maxTasksPerStage !== null || settings.stages.some(hasLimit));
 }
+
+/** Whether some warning turns on tasks that did not change. Reading those is the slow part of a diff. */
+export const needsBoard = (settings: Settings, changes: TaskChange[]): boolean =>
+  changes.some((change) => isTakenOff(change) || gainsLink(change) || mayPassLimit(settings, change));
 
 /** What the changed tasks show by themselves. */
 export function taskWarnings(settings: Settings, changes: TaskChange[], after: Version[]): string[] {
@@ -94,7 +95,14 @@ function dependencyWarnings(board: Board, changes: TaskChange[]): string[] {
 }
 
 /** What only the whole board after the change shows. */
-export function boardWarnings(board: Board, changes: TaskChange[]): string[] {
+export function boardWarnings(settings: Settings, files: readonly TaskFile[], changes: TaskChange[]): string[] {
+  const board = changes.some((change) => mayPassLimit(settings, change))
+    ? new Board(settings, files)
+    : boardAround(
+        settings,
+        files,
+        changes.map(({ id }) => id),
+      );
   const entered = new Set(
     changes
       .filter(({ kind, fields }) => kind !== 'removed' && (fields.stage || fields.archived?.from))

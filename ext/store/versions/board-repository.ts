@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { GitService } from '../../git/git-service';
 import { newFile, type RawChange } from '../../git/raw';
-import { Board } from '../../model/board';
 import { isTaskPath } from '../../model/layout';
 import type { Version } from '../../model/plan/diff';
 import { SETTINGS_FILE, type Settings } from '../../model/settings';
+import type { TaskFile } from '../../model/task';
 import { settingsFrom } from '../board-settings';
 import { decode, type FileText, readBoardFile } from '../files';
 import { MarkdownStateManager } from '../markdown-state-manager';
@@ -106,18 +106,19 @@ export class BoardRepository {
     return settingsFrom(own, other);
   }
 
-  /** The whole board at a commit. Files that are the same in the work tree come from the index, not from git. */
-  async boardAt(revision: string, settings: Settings): Promise<Board> {
-    const asked = Promise.all([this.git.tree(revision, [this.folder]), this.git.changes([revision], this.folder)]);
+  /** A commit's files: the tasks that the board has read already, since the work tree has the same, and the blobs of the rest. */
+  async againstWorkTree(
+    commit: string,
+  ): Promise<{ same: { blob: string; file: TaskFile }[]; others: Map<string, string> }> {
+    const asked = Promise.all([this.git.tree(commit, [this.folder]), this.git.changes([commit], this.folder)]);
     // Git starts first, and works while the index is checked.
-    const [[tree, changes], files] = await Promise.all([asked, yieldToOthers().then(() => this.store.readFiles())]);
+    const [[others, changes], files] = await Promise.all([asked, yieldToOthers().then(() => this.store.readFiles())]);
     const differing = new Set(changes.map(({ path }) => path));
-    const same = files.filter(({ path }) => !differing.has(this.gitPath(path)) && tree.delete(this.gitPath(path)));
-    const others = [...tree].filter(([path]) => this.isTask(path));
-    const blobs = await this.git.blobs(others.map(([, blob]) => blob));
-    return new Board(settings, [
-      ...same,
-      ...others.flatMap(([path, blob]) => this.version(path, blobs.get(blob))?.file ?? []),
-    ]);
+    const same = files.flatMap((file) => {
+      const path = this.gitPath(file.path);
+      const blob = others.get(path);
+      return blob && !file.unreadable && !differing.has(path) && others.delete(path) ? { blob, file } : [];
+    });
+    return { same, others };
   }
 }

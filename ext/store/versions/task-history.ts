@@ -88,22 +88,6 @@ class StepReader {
   }
 }
 
-/** The files that are in the work tree as they are in a commit. The board has read those already. */
-async function unchangedSince(
-  board: BoardRepository,
-  head: string,
-): Promise<[blob: string, path: string, file: TaskFile][]> {
-  const { git, folder, store } = board;
-  const files = await store.readFiles();
-  const [tree, changes] = await Promise.all([git.tree(head, [folder]), git.changes([head], folder)]);
-  for (const { path } of changes) tree.delete(path);
-  return files.flatMap((file) => {
-    const path = board.gitPath(file.path);
-    const blob = tree.get(path);
-    return blob && !file.unreadable ? [[blob, path, file]] : [];
-  });
-}
-
 /** Only steps that are not in the cache are compared, after a rebase or a switch of branches too. */
 async function readSteps(
   board: BoardRepository,
@@ -130,8 +114,8 @@ async function readSteps(
   for (const { path, before, after } of [...changed.values()].flat())
     for (const blob of [before, after]) if (blob) files.set(blob + path, [blob, path]);
   const reader = new StepReader(board, cached?.states ?? []);
-  for (const [blob, path, file] of files.size > FILES_AT_ONCE ? await unchangedSince(board, head) : [])
-    if (files.delete(blob + path)) reader.take(blob, path, file);
+  for (const { blob, file } of files.size > FILES_AT_ONCE ? (await board.againstWorkTree(head)).same : [])
+    if (files.delete(blob + board.gitPath(file.path))) reader.take(blob, board.gitPath(file.path), file);
   let read = 0;
   await inBatches([...files.values()], FILES_AT_ONCE, async (batch) => {
     advance(0.5 + read / files.size / 2);
