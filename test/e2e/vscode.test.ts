@@ -1,8 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { card, idsIn, lacks, seriousFindings, stage } from '../support/browser';
 import { Project, taskText } from '../support/project';
 import { sampleProject } from '../support/sample';
-import { writeFiles } from '../support/scratch';
+import { scratchFolder, writeFiles } from '../support/scratch';
 import { committedProject, gitSucceeds, statusOf, subjects, team } from '../support/team';
 import { startVsCode, THEMES } from '../support/vscode';
 
@@ -41,8 +43,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
     writeFiles(project.root, { 'backlog/tasks/back-1 - Old.md': taskText('id: BACK-1\ntitle: Old\nstatus: To Do') });
     const window = await code.open(project.root);
     const sidebar = await window.sidebar();
-    await sidebar.getByRole('button', { name: 'Use existing tasks' }).click();
-    await window.pick('Open backlog');
+    await sidebar.getByRole('button', { name: 'Open backlog' }).click();
     await card(sidebar, 'BACK-1').waitFor();
     expect(project.has('.')).toBe(false);
   });
@@ -123,6 +124,48 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
     await tab.locator('.history').getByText('points none → 5').waitFor();
     await tab.getByRole('button', { name: '.tasks/TASK-2.md' }).click();
     await window.page.locator('.monaco-diff-editor .view-line', { hasText: 'in-progress' }).first().waitFor();
+  });
+
+  test('a refusal offers its next step as a button, in the page and in a notification', async () => {
+    const project = new Project({ 'TASK-1.md': taskText('title: First') });
+    project.git('init');
+    const window = await code.open(project.root);
+    const sidebar = await window.sidebar();
+    await window.run('Agent Board: Write a Sprint Summary');
+    const notification = window.page.locator('.notification-toast', { hasText: 'No sprint has started' });
+    expect(await notification.innerText()).not.toContain('agent-board');
+    await notification.getByRole('button', { name: 'Show Sprints' }).click();
+    await sidebar.getByText('No sprints yet').waitFor();
+
+    await sidebar.getByRole('button', { name: 'Agents' }).click();
+    await sidebar.getByRole('button', { name: 'Commit Board' }).click();
+    await sidebar.getByText('Task branches start from main').waitFor();
+    expect(subjects(project)).toEqual(['Add TASK-1']);
+    await sidebar.getByRole('button', { name: 'agentBoard.acp.command' }).click();
+    await window.page.locator('.settings-editor').getByText('The program behind the').waitFor();
+  });
+
+  test('of two folders in a window, neither is given the tasks of the other', async () => {
+    const [shop, api] = ['Shop', 'Api'].map(
+      (name) => new Project({ 'TASK-1.md': taskText(`title: Of ${name}`), [`../${name}.txt`]: 'TASK-1\n' }),
+    );
+    const file = join(scratchFolder(), 'both.code-workspace');
+    writeFileSync(file, JSON.stringify({ folders: [shop, api].map(({ root }) => ({ path: root })) }));
+    const window = await code.open(file);
+    const sidebar = await window.sidebar();
+    await card(sidebar, 'TASK-1').getByText('Of Shop').waitFor();
+    const open = async (path: string) => {
+      await window.page.locator('.command-center-center').click();
+      await window.pick(path, basename(path));
+      await window.page.locator('.tab.active', { hasText: basename(path) }).waitFor();
+    };
+    await open(join(api.root, 'Api.txt'));
+    await window.run('Go to Definition');
+    await window.page.getByText('No definition found').first().waitFor();
+    await open(join(api.folder, 'TASK-1.md'));
+    await window.page.locator('.codelens-decoration').getByText("Switch to this folder's board").click();
+    await card(sidebar, 'TASK-1').getByText('Of Api').waitFor();
+    await window.page.locator('.codelens-decoration').getByText('Show on board').waitFor();
   });
 
   test('another repository is approved and switched to from the palette', async () => {

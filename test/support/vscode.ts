@@ -149,7 +149,9 @@ export async function startVsCode({
     async open(folder: string) {
       for (const page of context.pages()) await page.close();
       const page = await context.newPage();
-      await page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
+      await page.goto(
+        `${url}?${folder.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(folder)}`,
+      );
       await page.locator('.activitybar a.action-label[aria-label^="Agent Board"]').waitFor({ timeout: 90_000 });
       return new Window(page);
     },

@@ -2,9 +2,10 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { type Agent, toolsOf } from '../../ext/model/agents/agent';
 import { TOOL_GROUPS, toolsNamed } from '../../ext/model/agents/tool-names';
+import { problemNotice } from '../advice';
 import { call } from '../host';
 import { attempt } from '../state/actions';
-import { notice, valueOfEvent } from '../ui/controls';
+import { valueOfEvent } from '../ui/controls';
 import { LiveElement } from '../ui/element';
 import { button, checkbox } from '../ui/toolkit';
 import { modelPicker, pickedProblem } from './model-picker';
@@ -75,7 +76,7 @@ export class AgentEditor extends LiveElement {
     return html`<div class="agent-form">
       ${text('name', 'Name')}${text('description', 'What it is for')}
       <label>Backend and model${modelPicker(choice, ({ backend = null, model = null }) => this.edit({ backend: backend as Agent['backend'], model }))}</label>
-      ${problem ? notice('warning', problem) : nothing}
+      ${problem ? problemNotice('warning', problem) : nothing}
       <fieldset><legend>Tools. You still approve each write and command</legend>
         ${groups.map((group) =>
           checkbox(

@@ -4,6 +4,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { Finding } from '../../ext/commands/agents/doctor';
 import { type Agent, emptyAgent } from '../../ext/model/agents/agent';
 import { plural } from '../../ext/model/words';
+import { advised, problemNotice } from '../advice';
 import { call } from '../host';
 import { showScreen } from '../screens';
 import { attempt, openFile, openTask, showToast } from '../state/actions';
@@ -15,6 +16,7 @@ import { LiveElement } from '../ui/element';
 import { Loaded } from '../ui/loaded';
 import { button, spinner } from '../ui/toolkit';
 import './agent-editor';
+import './approved-list';
 import { runLook } from './run-facts';
 import { picked } from './run-state';
 
@@ -87,17 +89,19 @@ export class AgentsScreen extends LiveElement {
 
   private setUp(): unknown {
     const { value, error } = this.doctor;
-    if (error ?? !value) return error ? notice('error', error) : spinner('Checking');
-    return value?.findings.map(({ name, status, message }) => {
-      const [kind, iconName] = LOOKS[status];
-      return html`<div class="row ${kind}">${icon(iconName)}<div><strong>${name}</strong><span class="unseen">: ${status}</span><p class="muted">${message}</p></div></div>`;
-    });
+    if (error ?? !value) return error ? problemNotice('error', error) : spinner('Checking');
+    return value?.findings
+      .filter(({ name }) => name !== 'approvals')
+      .map(({ name, status, message }) => {
+        const [kind, iconName] = LOOKS[status];
+        return html`<div class="row ${kind}">${icon(iconName)}<div><strong>${name}</strong><span class="unseen">: ${status}</span><p class="muted">${advised(message)}</p></div></div>`;
+      });
   }
 
   protected override render(): TemplateResult {
     const { editing } = this;
     this.agents.follow(`${view.recordsVersion} ${this.checks}`, () => call('agents', {}));
-    this.doctor.follow(this.checks, () => call('doctor', {}));
+    this.doctor.follow(`${this.checks} ${view.git?.version} ${view.git?.problem}`, () => call('doctor', {}));
     if (editing) {
       const close = (): unknown => Object.assign(this, { editing: undefined });
       return html`<main class="agents"><h1>${editing.isNew ? 'New agent' : editing.agent.name}</h1>
@@ -111,9 +115,10 @@ export class AgentsScreen extends LiveElement {
     return html`<main class="agents">
       <h1 class="unseen">Agents</h1>
       <section><header><h2>Runs</h2>${button('Run ready tasks', runReady, 'primary')}</header>${runRows()}</section>
+      <ab-approved></ab-approved>
       <section><header><h2>Set-up</h2>${button('Check again', checkAgain)}</header>${this.setUp()}</section>
       <section><header><h2>Agents</h2>${button('New agent', () => this.open(blank, true))}</header>
-        ${this.agents.error ? notice('error', this.agents.error) : nothing}${this.agents.value?.map((agent) => this.agentRow(agent))}</section>
+        ${this.agents.error ? problemNotice('error', this.agents.error) : nothing}${this.agents.value?.map((agent) => this.agentRow(agent))}</section>
     </main>`;
   }
 }

@@ -4,7 +4,7 @@ import { openTask } from '../state/actions';
 import { type Card, cards } from '../state/cards';
 import { view } from '../state/view';
 import { fact, icon, linkButton, notice } from '../ui/controls';
-import { isAsking, runCard, runsById } from './run-state';
+import { isAsking, mayRun, runCard, runsById } from './run-state';
 
 const LOOKS: Record<RunPhase, [kind: string, icon: string]> = {
   pending: ['warning', 'debug-pause'],
@@ -46,8 +46,7 @@ export function claimFact({ id }: Card): unknown {
 
 /** For the mouse. A list's option may hold no control, so the keyboard has `r`. */
 export function runButton(card: Card): unknown {
-  const run = runsById().get(card.id);
-  if (card.archived || !cards.isOpen(card) || (run && (isLive(run) || run.state === 'done'))) return nothing;
+  if (!mayRun(card)) return nothing;
   const start = (event: Event): void => {
     event.stopPropagation();
     void runCard(card);
@@ -57,23 +56,30 @@ export function runButton(card: Card): unknown {
 
 const MOST_PINNED = 4;
 
+/** Its work is on a branch that is neither merged nor gone. */
+function awaitsReview({ id, state, isSaved, isDismissed }: RunState): boolean {
+  const branch = view.git?.branches[cards.withId(id)?.path ?? ''];
+  return state === 'done' && !isDismissed && Boolean(isSaved && branch && !branch.isMerged);
+}
+
 /** Runs that need the user, pinned above the board. */
 export function runNotices(): unknown {
   const { runs, questions } = view.activity;
   const needy = runs.flatMap((run) => {
     const question = questions.find(({ owner }) => owner === run.id);
     const hasGoneWrong = !run.isDismissed && ['failed', 'interrupted', 'pending'].includes(run.state);
-    const card = question || hasGoneWrong ? cards.withId(run.id) : undefined;
+    const card = question || hasGoneWrong || awaitsReview(run) ? cards.withId(run.id) : undefined;
     return card && (question ?? cards.isOpen(card)) ? { run, question, card } : [];
   });
   const shown = needy.sort((a, b) => Number(Boolean(b.question)) - Number(Boolean(a.question))).slice(0, MOST_PINNED);
   return [
     ...shown.map(({ run, question, card }) => {
       const [kind, , text] = runLook(run);
+      const isDone = !question && run.state === 'done';
       return notice(
-        kind,
+        isDone ? 'pass' : kind,
         `${run.id}: ${question?.title ?? text}`,
-        linkButton(question ? 'Review' : 'Show', () => openTask(card)),
+        linkButton(question || isDone ? 'Review' : 'Show', () => openTask(card)),
       );
     }),
     needy.length > MOST_PINNED ? notice('info', `And ${needy.length - MOST_PINNED} more runs need you.`) : nothing,

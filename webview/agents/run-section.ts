@@ -4,6 +4,7 @@ import { live } from 'lit/directives/live.js';
 import type { BranchWork } from '../../ext/commands/git/branches';
 import type { Agent } from '../../ext/model/agents/agent';
 import { isLive, type RunState } from '../../ext/model/agents/run';
+import { advised, problemNotice } from '../advice';
 import { mergeTask, openDiff } from '../git/actions';
 import { call } from '../host';
 import { attempt, showToast } from '../state/actions';
@@ -64,7 +65,7 @@ export class RunSection extends LiveElement {
         ${modelPicker(picked, ({ backend, model }) => pick({ backend, model }))}
       </div>
       ${checkbox('Coach: add related code, and pick the model', picked.coach ?? false, (coach) => pick({ coach }))}
-      ${problem ? notice('warning', problem) : nothing}`;
+      ${problem ? problemNotice('warning', problem) : nothing}`;
   }
 
   private starter(label: string, appearance: 'primary' | 'secondary' = 'primary'): TemplateResult {
@@ -93,7 +94,7 @@ export class RunSection extends LiveElement {
     if (isLive(run)) return html`${button('Stop', () => stopRun(run))}`;
     if (run.state === 'pending') return html`${this.starter(`Start ${run.next?.agent}`)}${clear('Skip')}`;
     if (run.state === 'waiting') return html`${this.starter('Run now', 'secondary')}${clear('Take out of the queue')}`;
-    if (run.state === 'done') return this.starter('Run again', 'secondary');
+    if (run.state === 'done') return html`${this.starter('Run again', 'secondary')}${clear('Dismiss')}`;
     return html`${this.starter(run.log ? 'Go on' : 'Try again')}${clear(run.isSaved === false ? 'Commit what it did' : 'Dismiss')}`;
   }
 
@@ -109,7 +110,7 @@ export class RunSection extends LiveElement {
     const branch = view.git?.branches[this.card.path];
     const mayReview = !isLive(run) && run.isSaved && branch && !branch.isMerged;
     return html`<div class="notice ${kind}" role="status">${icon(iconName)}<span>${text}</span></div>
-      ${isLive(run) || run.state === 'waiting' ? nothing : html`<p class="outcome">${run.text}</p>`}
+      ${isLive(run) || run.state === 'waiting' ? nothing : html`<p class="outcome" role=${run.state === 'failed' ? 'alert' : nothing}>${run.state === 'failed' ? advised(run.text) : run.text}</p>`}
       <p class="muted small">${facts.filter(Boolean).join(' · ')}</p>
       <ab-approvals .owner=${run.id}></ab-approvals>
       <ab-transcript .run=${run}></ab-transcript>

@@ -1,24 +1,37 @@
 import type { InputOf } from '../../ext/commands/table';
-import type { RunEntry, RunEvent, RunState } from '../../ext/model/agents/run';
+import { isLive, type RunEntry, type RunEvent, type RunState } from '../../ext/model/agents/run';
 import { call } from '../host';
 import { attempt, openTask } from '../state/actions';
-import type { Card } from '../state/cards';
+import { type Card, cards } from '../state/cards';
 import { changed, derived } from '../state/signal';
-import { view } from '../state/view';
+import { setView, view } from '../state/view';
 
 export const runsById = derived(
   () => [view.activity.runs],
   (runs) => new Map(runs.map((run) => [run.id, run])),
 );
 
+/** Whether to offer a run at a click. One that has finished is reviewed first. */
+export function mayRun(card: Card): boolean {
+  const run = runsById().get(card.id);
+  return !card.archived && cards.isOpen(card) && !(run && (isLive(run) || run.state === 'done'));
+}
+
 export const isAsking = (id: string): boolean => view.activity.questions.some(({ owner }) => owner === id);
 
 /** What the user last picked for a run. The agent is per task. */
 export const picked: Pick<InputOf<'run'>, 'backend' | 'model' | 'coach'> = {};
 
-export async function runCard(card: Card, input: Omit<InputOf<'run'>, 'id'> = {}): Promise<boolean> {
+export async function runCard(
+  card: Pick<Card, 'id' | 'path'>,
+  input: Omit<InputOf<'run'>, 'id'> = {},
+): Promise<boolean> {
   openTask(card);
-  return (await attempt(call('run', { id: card.path, ...picked, ...input }))) !== undefined;
+  const result = await attempt(call('run', { id: card.path, ...picked, ...input }));
+  // The open task says why it failed.
+  if (view.open?.path === card.path && view.toast?.text === runsById().get(card.id)?.text)
+    setView({ toast: undefined });
+  return result !== undefined;
 }
 
 export const stopRun = ({ id }: RunState): Promise<unknown> => attempt(call('stop', { id }));

@@ -7,6 +7,7 @@ import { branchFacts, reviewFact } from '../git/facts';
 import { type Card, cards, parentsById } from '../state/cards';
 import { view } from '../state/view';
 import { fact } from '../ui/controls';
+import './card-menu';
 
 const PRIORITY_ICONS: Record<Priority, string> = {
   critical: 'flame',
@@ -87,6 +88,6 @@ export function cardContent(card: Card): TemplateResult {
       ${progressFact(card.subtaskProgress, 'type-hierarchy-sub', 'subtasks')}
     </div>
     ${people(card)}
-    <div class="card-title" dir="auto" title=${card.title}>${card.title}</div>
+    <div class="card-title" data-path=${card.path} dir="auto" title=${card.title}>${card.title}</div>
     <div class="card-foot">${reviewFact(card) ?? runFact(card) ?? footFacts(card)}</div>${runButton(card)}`;
 }

@@ -11,7 +11,7 @@ const FILTER_WORDS: [string, string][] = [
 ];
 
 const pairs = (rows: [string, string][]): TemplateResult =>
-  html`<dl class="pairs">${rows.map(([term, effect]) => html`<dt><kbd>${term}</kbd></dt><dd>${effect}</dd>`)}</dl>`;
+  html`<dl class="pairs">${rows.map(([term, effect]) => html`<dt>${term.split(' ').map((key) => html`<kbd>${key}</kbd> `)}</dt><dd>${effect}</dd>`)}</dl>`;
 
 export const helpDialog = (): TemplateResult =>
   dialog('Keys', html`${pairs(SHORTCUTS)}<h3>Filter words</h3>${pairs(FILTER_WORDS)}`);

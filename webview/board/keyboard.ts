@@ -1,9 +1,11 @@
+import { PRIORITIES } from '../../ext/model/vocabulary';
 import { runCard } from '../agents/run-state';
-import { openFile, openTask, reverse, targetCards, toggleArchived, toggleSelected } from '../state/actions';
+import { editCards, openFile, openTask, reverse, targetCards, toggleArchived, toggleSelected } from '../state/actions';
 import type { Card } from '../state/cards';
 import { cursorSpot } from '../state/lanes';
 import { setView, view } from '../state/view';
 import { focusSoon } from '../ui/element';
+import { MODIFIER } from '../ui/platform';
 import { type Direction, focusCursor, moveCursor, shiftCards } from './cursor';
 import { startAdding } from './quick-add';
 
@@ -19,21 +21,22 @@ const DIRECTIONS: Record<string, Direction> = {
 };
 
 export const SHORTCUTS: [keys: string, effect: string][] = [
-  ['Arrows or h j k l', 'Go to another card'],
-  ['Shift + those', 'Move the card, or the selection'],
-  ['Home, End, Page Up, Page Down', 'Jump within a stage'],
+  ['↑ ↓ ← →', 'Go to another card. Also h, j, k and l'],
+  ['Shift+Arrow', 'Move the card, or the selection'],
+  ['Home End PgUp PgDn', 'Jump within a stage'],
   ['Space', 'Peek at the task'],
   ['Enter', 'Open the task to edit it'],
   ['o', 'Open its file'],
   ['c', 'Create a task'],
   ['r', 'Run it with an agent'],
+  ['1 2 3 4 0', 'Priority, from critical to low, or none'],
   ['x', 'Select or unselect'],
-  ['Ctrl+A', 'Select all in the stage'],
+  [`${MODIFIER}+A`, 'Select all in the stage'],
   ['e', 'Archive or restore'],
   ['/', 'Filter and search'],
   ['g', 'Commit, review, switch repository'],
   ['v', 'Switch between board and list'],
-  ['Ctrl+Z, Ctrl+Shift+Z', 'Undo, redo'],
+  [`${MODIFIER}+Z`, 'Undo. With Shift, redo'],
   ['Esc', 'Close, unselect, or clear the filter'],
   ['?', 'Show this help'],
 ];
@@ -96,6 +99,7 @@ function cardAction(key: string, event: KeyboardEvent): (() => unknown) | undefi
   const direction = DIRECTIONS[key];
   if (direction) return () => (event.shiftKey ? shiftCards(direction) : moveCursor(direction));
   if (!spot) return undefined;
+  if (/^[0-4]$/.test(key)) return () => editCards(targetCards(), { priority: PRIORITIES[Number(key) - 1] ?? '' });
   const { card, cell, index } = spot;
   return {
     home: () => index > 0 && moveCursor('up', index),

@@ -14,7 +14,8 @@ const COLUMNS: [SortField, string, (card: Card) => unknown][] = [
   [
     'title',
     'Title',
-    (card) => html`<span dir="auto" title=${card.title}>${card.title}</span>${reviewFact(card) ?? obstacleFact(card)}`,
+    (card) =>
+      html`<span data-path=${card.path} dir="auto" title=${card.title}>${card.title}</span>${reviewFact(card) ?? obstacleFact(card)}`,
   ],
   ['stage', 'Stage', (card) => cards.stageOf(card)?.name ?? card.stage],
   ['priority', 'Priority', (card) => priorityFact(card, card.priority ?? '')],

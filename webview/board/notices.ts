@@ -2,17 +2,16 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { SETTINGS_FILE } from '../../ext/model/settings';
 import { firstError } from '../../ext/model/task';
 import { plural } from '../../ext/model/words';
+import { advised } from '../advice';
 import { runNotices } from '../agents/run-facts';
 import { gitNotices } from '../git/git-notices';
-import { askHost, call, surface } from '../host';
-import { attempt, openFile } from '../state/actions';
+import { openFile } from '../state/actions';
 import { cards } from '../state/cards';
 import { isSearching } from '../state/full-text';
 import { filter, visibleCards } from '../state/lanes';
 import { derived } from '../state/signal';
 import { setView, view } from '../state/view';
 import { icon, iconButton, linkButton, notice } from '../ui/controls';
-import { button } from '../ui/toolkit';
 import { startAdding } from './quick-add';
 
 const brokenCount = derived(
@@ -65,22 +64,7 @@ export function notices(): TemplateResult {
   </div>`;
 }
 
-export function welcome(): TemplateResult {
-  const create = async (): Promise<unknown> => (await attempt(call('init', {}))) && startAdding();
-  return html`<main class="welcome">
-    <h1>No board here yet</h1>
-    <p>A board is a folder of Markdown files, one for each task, that you commit with your code.</p>
-    ${button('Create a board', create, 'primary')}
-    <p class="muted">This writes two small files to <code>${cards.info?.folder}</code>.</p>
-    ${
-      surface === 'browser'
-        ? html`<p class="muted">If another tool has your tasks, open its folder with <code>--dir</code>, or run <code>agent-board import</code>.</p>`
-        : html`<p>Are your tasks in Backlog.md, Task Master, Jira or a spreadsheet?</p>
-          ${button('Use existing tasks', () => attempt(askHost({ type: 'useExistingTasks' })))}`
-    }
-    ${view.git?.problem ? nothing : linkButton('Show another repository', () => setView({ dialog: { kind: 'git' } }))}
-  </main>`;
-}
+export { welcome } from './welcome';
 
 export function toast(): TemplateResult {
   const { toast: shown } = view;
@@ -91,7 +75,7 @@ export function toast(): TemplateResult {
   };
   return html`<div class="toasts" role="alert">${
     shown
-      ? html`<div class="toast ${shown.isError ? 'error' : 'info'}">${icon(shown.isError ? 'error' : 'info')}<span>${shown.text}</span>
+      ? html`<div class="toast ${shown.isError ? 'error' : 'info'}">${icon(shown.isError ? 'error' : 'info')}<span>${shown.isError ? advised(shown.text) : shown.text}</span>
         ${shown.action ? linkButton(shown.action.label, act) : nothing}${iconButton('close', 'Dismiss', dismiss)}</div>`
       : nothing
   }</div>

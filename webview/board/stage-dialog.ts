@@ -2,9 +2,10 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { messageOf } from '../../ext/model/errors';
 import { STAGE_KINDS, type StageKind } from '../../ext/model/vocabulary';
+import { problemNotice } from '../advice';
 import { call } from '../host';
 import { cards } from '../state/cards';
-import { type Choice, isEnter, notice, select, valueOfEvent } from '../ui/controls';
+import { type Choice, isEnter, select, valueOfEvent } from '../ui/controls';
 import { closeDialog, dialog } from '../ui/dialog';
 import { PlainElement } from '../ui/element';
 import { button } from '../ui/toolkit';
@@ -62,7 +63,7 @@ export class StageDialog extends PlainElement {
           <label>Position ${select('Position', positions, String(position), (place) => set({ position: Number(place) || undefined }))}</label>
           <label>Limit <input type="number" min="0" placeholder="None" .value=${String(stage?.limit ?? '')} @input=${(event: Event) => set({ limit: Number(valueOfEvent(event)) })} @keydown=${onKey}></label>
         </div>
-        <div role="alert">${this.error ? notice('error', this.error) : nothing}</div>
+        <div role="alert">${this.error ? problemNotice('error', this.error) : nothing}</div>
         <div class="actions">${button('Save', () => this.save(), 'primary')}${stage ? button('Remove', () => this.send(call('removeStage', { stage: stage.id }))) : nothing}</div>`,
     );
   }

@@ -7,6 +7,7 @@ import { cards } from '../state/cards';
 import { filter, showsList } from '../state/lanes';
 import { GROUPINGS, type Grouping, setView, view } from '../state/view';
 import { icon, iconButton, isEnter, select, valueOfEvent } from '../ui/controls';
+import { MODIFIER } from '../ui/platform';
 import { button } from '../ui/toolkit';
 import { focusCursor } from './cursor';
 import { startAdding } from './quick-add';
@@ -43,8 +44,8 @@ export function toolbar(): TemplateResult {
       ${iconButton('list-flat', 'List view (v)', () => setView({ isList: !view.isList }), { pressed: view.isList })}
       ${iconButton('archive', 'Show the archive', toggleArchive, { pressed: filter().wantsArchive })}
       ${iconButton('source-control', 'Git and repositories (g)', () => setView({ dialog: { kind: 'git' } }))}
-      ${iconButton('discard', `Undo ${undo ?? ''} (Ctrl+Z)`, () => reverse('undo'), { disabled: !undo })}
-      ${iconButton('redo', `Redo ${redo ?? ''} (Ctrl+Shift+Z)`, () => reverse('redo'), { disabled: !redo })}
+      ${iconButton('discard', `Undo ${undo ?? ''} (${MODIFIER}+Z)`, () => reverse('undo'), { disabled: !undo })}
+      ${iconButton('redo', `Redo ${redo ?? ''} (${MODIFIER}+Shift+Z)`, () => reverse('redo'), { disabled: !redo })}
       ${iconButton('question', 'Keys and filter words (?)', () => setView({ dialog: { kind: 'help' } }))}
       ${surface === 'sidebar' ? nothing : view.isNarrow ? iconButton('add', 'New task (c)', () => startAdding()) : button('New task', () => startAdding(), 'primary')}
     </div>

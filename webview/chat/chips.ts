@@ -3,13 +3,12 @@ import type { ShownRequest } from '../../ext/commands/chat/preview';
 import { estimateTokens } from '../../ext/model/agents/conversation';
 import { type Chip, isRecurring, type Piece, sourceId } from '../../ext/model/chat/pieces';
 import { askHost, call, surface } from '../host';
-import { attempt, openFile } from '../state/actions';
+import { attempt, copy, openFile } from '../state/actions';
 import { setView } from '../state/view';
 import { icon, iconButton, notice } from '../ui/controls';
 import { closeDialog } from '../ui/dialog';
 import { button } from '../ui/toolkit';
 import { changeSettings, forget, inputFor, summarise } from './actions';
-import { copy } from './code-block';
 import { chat, isBusy, setChat, setDraft } from './state';
 
 export const KIND_ICONS: Record<string, string> = {
@@ -153,7 +152,7 @@ export function usageBar(): TemplateResult {
   const canSummarise = !isBusy() && context.some(({ kind }) => kind === 'history');
   return html`<div class="usage ${needsSummary ? 'full' : ''}">
     <div class="bar" role="meter" aria-label="Context window" title=${label} aria-valuenow=${Math.min(tokens, window)} aria-valuemax=${window} aria-valuetext=${label}><div .style=${`width:${Math.min(100, (100 * tokens) / window)}%`}></div></div>
-    <span class="muted">${chat.preview ? `${short(tokens)}${backendProblem ? '' : ` / ${short(window)}`}` : 'Reading the context'}</span>
+    <span class="muted">${chat.preview ? `${short(tokens)}${backendProblem ? '' : ` / ${short(window)}`}` : chat.error ? '' : 'Reading the context'}</span>
     ${iconButton('fold', 'Summarise older turns', summarise, { disabled: !canSummarise })}
     <button type="button" class="link" @click=${showRequest}>Show request</button>
   </div>`;

@@ -4,9 +4,10 @@ import type { Code } from 'mdast';
 import type { applyCode, CodeChange } from '../../ext/commands/chat/apply-code';
 import type { Source } from '../../ext/model/chat/pieces';
 import type { Place } from '../../ext/model/chat/place-code';
+import { problemNotice } from '../advice';
 import { patchView } from '../git/git-dialog';
 import { askHost, surface } from '../host';
-import { attempt, showToast } from '../state/actions';
+import { attempt, copy, showToast } from '../state/actions';
 import { setView } from '../state/view';
 import { type Choice, iconButton, notice, select, valueOfEvent } from '../ui/controls';
 import { closeDialog } from '../ui/dialog';
@@ -22,9 +23,6 @@ const PLACES: (Choice & [Place, string])[] = [
   ['file', 'The whole file'],
   ['end', 'The end of the file'],
 ];
-
-export const copy = (text: string): Promise<void> =>
-  attempt(navigator.clipboard.writeText(text).then(() => showToast({ text: 'Copied' })));
 
 /** Shows what a block of code would change in a file, and writes just that. */
 @customElement('ab-apply')
@@ -54,7 +52,7 @@ export class ApplyCode extends PlainElement {
         <label>Where ${select('Where', PLACES, change.place, (place) => set({ place: place as Place }))}</label>
       </div>
       ${change.path ? nothing : notice('info', 'Name the file that this code is for.')}
-      ${error ? notice('error', error) : value?.patch === '' ? notice('info', 'The file is like that already.') : nothing}
+      ${error ? problemNotice('error', error) : value?.patch === '' ? notice('info', 'The file is like that already.') : nothing}
       ${value?.patch && !error ? html`${patchView(value.patch)}<div class="actions">${button(value.isNew ? 'Create the file' : 'Apply', () => this.accept(value), 'primary')}${button('Cancel', closeDialog)}</div>` : nothing}`;
   }
 }

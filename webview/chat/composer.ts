@@ -6,6 +6,7 @@ import type { Preview } from '../../ext/commands/chat/preview';
 import type { ResultOf } from '../../ext/commands/table';
 import { mentionAtEnd, mentionOf } from '../../ext/model/chat/mentions';
 import { messageOf } from '../../ext/model/errors';
+import { problemNotice } from '../advice';
 import { modelPicker } from '../agents/model-picker';
 import { askHost, call } from '../host';
 import { showScreen } from '../screens';
@@ -152,11 +153,11 @@ export class Composer extends ChatElement {
       ${obstacles.map(({ id, message }) => notice(isRepeat ? 'error' : 'warning', message, id ? linkButton(id.startsWith('mention:') ? 'Keep as text' : 'Remove', () => remove(id)) : nothing))}
       ${
         error && !isRepeat
-          ? notice('error', error)
+          ? problemNotice('error', error)
           : preview?.backendProblem
-            ? notice(
+            ? problemNotice(
                 'warning',
-                preview.backendProblem.split('\n')[0],
+                preview.backendProblem.split('\n')[0] as string,
                 linkButton('Set up a model', () => showScreen('agents')),
               )
             : nothing

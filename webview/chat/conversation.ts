@@ -5,16 +5,18 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { ToolCall } from '../../ext/model/agents/conversation';
 import { splitBlocks } from '../../ext/model/chat/blocks';
 import type { Entry, Versions } from '../../ext/model/chat/thread';
+import { problemNotice } from '../advice';
 import '../agents/approvals';
 import { outcomeRow } from '../agents/run-transcript';
 import { openProposal, propose } from '../planning/proposal-state';
+import { copy } from '../state/actions';
 import { view } from '../state/view';
 import { icon, iconButton, linkButton, notice } from '../ui/controls';
 import { renderMarkdown } from '../ui/markdown';
 import { button } from '../ui/toolkit';
 import { edit, loadThread, PAGE, retry, revert } from './actions';
 import { sentChip } from './chips';
-import { codeFrame, copy } from './code-block';
+import { codeFrame } from './code-block';
 import { ChatElement, chat, isBusy, running, setChat } from './state';
 
 type Of<Role> = Entry & { role: Role };
@@ -92,7 +94,7 @@ function entryView(entry: Entry, isLive: boolean): unknown {
   if (entry.role === 'summary')
     return html`<details class="step condensed" open><summary>${icon('fold')}<span>Summary of the older turns</span></summary>${markdown(entry)}</details>`;
   if (entry.role === 'user' && !entry.isAutomatic) return question(entry);
-  return notice(entry.role === 'note' && entry.isError ? 'error' : 'info', entry.content);
+  return entry.role === 'note' && entry.isError ? problemNotice('error', entry.content) : notice('info', entry.content);
 }
 
 /** What follows the last entry: progress, or the way on from a turn that has no answer. */

@@ -4,6 +4,7 @@ import { live } from 'lit/directives/live.js';
 import type { Memory } from '../../ext/model/memory';
 import { MEMORY_KINDS } from '../../ext/model/memory-kinds';
 import { titleCase } from '../../ext/model/words';
+import { problemNotice } from '../advice';
 import { call } from '../host';
 import { openFile } from '../state/actions';
 import { view } from '../state/view';
@@ -44,7 +45,7 @@ export class MemoryPanel extends LiveElement {
     return html`<textarea aria-label="What to remember" placeholder="A fact for later chats, runs and teammates" .value=${live(memory)} @input=${(event: Event) => this.set({ memory: valueOfEvent(event) })}></textarea>
       <div class="row-line">${select('Kind', KINDS, kind, (picked) => this.set({ kind: picked }))}${button('Remember', () => this.add(), 'primary')}</div>
       <input type="search" aria-label="Search memories" placeholder="Search memories" .value=${live(search)} @input=${(event: Event) => this.set({ search: valueOfEvent(event) })}>
-      ${error ? notice('error', error) : nothing}
+      ${error ? problemNotice('error', error) : nothing}
       ${value?.length === 0 ? html`<p class="muted">${search ? 'No memory has those words.' : 'Nothing yet. Each memory is a file that the team shares by git, and is sent only where its words match.'}</p>` : nothing}
       <ul class="rows">${value?.slice(0, MOST_SHOWN).map(row)}</ul>
       ${value && value.length > MOST_SHOWN ? html`<p class="muted">${value.length - MOST_SHOWN} more. Search to find them.</p>` : nothing}`;

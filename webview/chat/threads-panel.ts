@@ -2,10 +2,11 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { ThreadSummary } from '../../ext/commands/chat/threads';
 import { plural, titleCase } from '../../ext/model/words';
+import { problemNotice } from '../advice';
 import { call } from '../host';
 import { attempt, openFile, showToast } from '../state/actions';
 import { cards } from '../state/cards';
-import { type Choice, iconButton, isEnter, notice, valueOfEvent } from '../ui/controls';
+import { type Choice, iconButton, isEnter, valueOfEvent } from '../ui/controls';
 import { focusSoon, PlainElement } from '../ui/element';
 import { Loaded } from '../ui/loaded';
 import '../ui/text-field';
@@ -99,7 +100,7 @@ export class ThreadsPanel extends PlainElement {
       this.text = valueOfEvent(event);
     };
     return html`<input type="search" aria-label="Search threads" placeholder="Search titles and messages" @input=${search}>
-      ${error ? notice('error', error) : nothing}
+      ${error ? problemNotice('error', error) : nothing}
       ${value?.length === 0 ? html`<p class="muted">${text ? 'No thread has those words.' : 'No threads yet. Each one saves itself from its first message.'}</p>` : nothing}
       <ul class="rows">${value?.map((thread) => this.row(thread))}</ul>`;
   }

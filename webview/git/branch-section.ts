@@ -85,7 +85,7 @@ export class BranchSection extends LiveElement {
     return html`<section>
       <h3>Branch</h3>
       ${branch ? notice('git-branch', branch.name, html`<span class="muted">${branch.isMerged ? 'merged' : standing(branch)}</span>`) : nothing}
-      ${there ? notice('info', `${there.stage} on ${there.branch === branch?.name ? 'that branch' : there.branch}.`) : nothing}
+      ${there ? notice('info', `On ${there.branch === branch?.name ? 'that branch' : there.branch} its stage is ${there.stage}.`) : nothing}
       <div class="actions" ?inert=${view.busy !== undefined}>${this.actions(branch)}</div>
       ${branch && this.work.value ? this.workDone(this.work.value) : nothing}
     </section>`;

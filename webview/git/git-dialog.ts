@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { ResultOf } from '../../ext/commands/table';
+import { problemNotice } from '../advice';
 import { askHost, call } from '../host';
 import { attempt } from '../state/actions';
 import { startReview } from '../state/review';
@@ -58,7 +59,7 @@ export class GitDialog extends LiveElement {
       ${choice('github', 'Add the GitHub workflow', 'Writes files in .github that check the board and comment on plan changes.', () => setUp('github'))}`;
     return dialog(
       'Git',
-      html`${problem ? notice('info', problem) : actions}${this.repositories()}
+      html`${problem ? problemNotice('info', problem) : actions}${this.repositories()}
         ${onlyElsewhere.length > 0 ? html`<h3>Only on other branches</h3>` : nothing}
         ${onlyElsewhere.slice(0, MOST_SHOWN).map(({ id, title, stage, branch }) => notice('git-branch', `${id} ${title}`, html`<span class="muted">${stage} on ${branch}</span> ${branch.includes(id) ? linkButton('Resume', () => this.resume(id)) : nothing}`))}`,
     );

@@ -2,10 +2,11 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { HistoryEntry } from '../../ext/commands/git/log';
 import { phrasesOf } from '../../ext/model/plan/wording';
+import { problemNotice } from '../advice';
 import { call } from '../host';
 import type { Card } from '../state/cards';
 import { setView, view } from '../state/view';
-import { icon, notice } from '../ui/controls';
+import { icon } from '../ui/controls';
 import { LiveElement } from '../ui/element';
 import { Loaded } from '../ui/loaded';
 
@@ -29,7 +30,7 @@ export class HistorySection extends LiveElement {
 
   private entries(): unknown {
     const { value, error } = this.log;
-    if (error) return notice('error', error);
+    if (error) return problemNotice('error', error);
     if (!value?.length) return html`<p class="muted">${value ? 'This task is not committed yet.' : 'Reading…'}</p>`;
     return html`<ol class="history">${value.map(entryRow)}</ol>`;
   }

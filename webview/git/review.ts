@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import { criteriaChange } from '../../ext/model/plan/diff';
 import { phrasesOf, reorderLine, summaryLine } from '../../ext/model/plan/wording';
+import { problemNotice } from '../advice';
 import type { Card } from '../state/cards';
 import { reviewedChanges, startReview } from '../state/review';
 import { setView, view } from '../state/view';
@@ -29,7 +30,7 @@ export function reviewBar(): unknown {
       <strong role="status">${plan ? summaryLine(plan) : error ? '' : 'Comparing…'}</strong>
       ${iconButton('close', 'End the review', () => setView({ review: undefined }))}
     </div>
-    <div class="review-notes" tabindex="0" role="group" aria-label="Notes on the changes">${error ? notice('error', error) : nothing}${plan?.warnings.slice(0, MOST_SHOWN).map((warning) => notice('warning', warning))}${offBoard
+    <div class="review-notes" tabindex="0" role="group" aria-label="Notes on the changes">${error ? problemNotice('error', error) : nothing}${plan?.warnings.slice(0, MOST_SHOWN).map((warning) => notice('warning', warning))}${offBoard
       .slice(0, MOST_SHOWN)
       .map(({ id, title, kind }) =>
         notice('diff-removed', `${kind === 'removed' ? 'Removed' : 'Archived'} ${id}: ${title}`),

@@ -24,8 +24,12 @@ function pathOf({ shape, values }: Series, top: number, slot: number, slots: num
   const y = (value: number): string => (100 - (value / top) * 100).toFixed(2);
   const points = values.flatMap((value, index) => (value === null ? [] : [[index, y(value)] as const]));
   if (shape === 'bars') {
-    const width = 0.7 / slots;
-    return points.map(([x, height]) => `M${x + 0.15 + slot * width},100V${height}h${width * 0.92}V100z`).join('');
+    // With few places, bars that filled theirs would be slabs.
+    const filled = Math.min(0.7, values.length * 0.2);
+    const width = filled / slots;
+    return points
+      .map(([x, height]) => `M${x + (1 - filled) / 2 + slot * width},100V${height}h${width * 0.92}V100z`)
+      .join('');
   }
   if (shape === 'steps')
     return points.map(([x, height], index) => `${index === 0 ? `M${x},` : 'V'}${height}H${x + 1}`).join('');

@@ -1,8 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { messageOf } from '../../ext/model/errors';
+import { problemNotice } from '../advice';
 import { changed } from '../state/signal';
 import { setView } from '../state/view';
-import { type Choice, isEnter, notice, select, valueOfEvent } from '../ui/controls';
+import { type Choice, isEnter, select, valueOfEvent } from '../ui/controls';
 import { closeDialog } from '../ui/dialog';
 import { button } from '../ui/toolkit';
 
@@ -48,7 +49,7 @@ export function openForm<Key extends string>({ title, intro, fields, submit, sav
   };
   const content = (): TemplateResult =>
     html`<div class="form">${intro ? html`<p>${intro}</p>` : nothing}${Object.entries(fields).map(row)}</div>
-      <div role="alert">${error ? notice('error', error) : nothing}</div>
+      <div role="alert">${error ? problemNotice('error', error) : nothing}</div>
       <div class="actions">${button(submit, saveAll, 'primary')}${remove ? button('Delete', () => send(remove)) : nothing}</div>`;
   setView({ dialog: { kind: 'own', title, content } });
 }

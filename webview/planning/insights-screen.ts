@@ -5,6 +5,7 @@ import type { Flow } from '../../ext/model/insights/flow';
 import type { Chart, Insights } from '../../ext/model/insights/insights';
 import { CHART_TITLES, cycleLine, forecastLine, TABLES } from '../../ext/model/insights/tables';
 import type { Group, Groups } from '../../ext/model/planning/groups';
+import { problemNotice } from '../advice';
 import { call } from '../host';
 import { attempt, showToast } from '../state/actions';
 import { planning } from '../state/planning';
@@ -172,14 +173,14 @@ export class InsightsScreen extends LiveElement {
           ${progress && !insights ? html`<div class="actions">${spinner('Working')}${progress}${linkButton('Cancel', () => this.running?.abort())}</div>` : nothing}
           ${
             error
-              ? notice(
+              ? problemNotice(
                   'error',
                   error,
                   linkButton('Try again', () => this.choose({})),
                 )
               : nothing
           }
-          ${insights?.notes.history ? notice('warning', insights.notes.history) : nothing}
+          ${insights?.notes.history ? problemNotice('warning', insights.notes.history) : nothing}
         </div>
         ${insights ? html`<div class="boxes">${(Object.keys(CHART_TITLES) as Chart[]).map((chart) => this.box(chart, insights))}</div>` : error || progress ? nothing : spinner('Reading history')}
       </main>`;

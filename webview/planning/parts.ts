@@ -2,11 +2,12 @@ import './planning.css';
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Group } from '../../ext/model/planning/groups';
 import type { Progress } from '../../ext/model/task';
+import { problemNotice } from '../advice';
 import { STAGE_ICONS } from '../board/columns';
 import { conflictPicker } from '../git/conflict-picker';
 import { openFile, reverse, showToast } from '../state/actions';
 import { type Card, cards } from '../state/cards';
-import { fact, icon, linkButton, notice } from '../ui/controls';
+import { fact, icon, linkButton } from '../ui/controls';
 import { spinner } from '../ui/toolkit';
 
 export const loading = (label: string): TemplateResult => html`<main class="welcome">${spinner(label)}</main>`;
@@ -29,7 +30,7 @@ export const pointsFact = ({ points }: Pick<Card, 'points'>): unknown =>
 
 const problemNotices = (problems: Group['problems']): unknown =>
   problems.map(({ path, line, severity, message }) =>
-    notice(
+    problemNotice(
       severity,
       message,
       linkButton(`Open line ${line}`, () => openFile(path, line)),

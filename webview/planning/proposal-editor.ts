@@ -7,6 +7,7 @@ import { totalPoints } from '../../ext/model/planning/planning';
 import { type Proposal, type ProposedTask, withoutTask } from '../../ext/model/planning/proposal';
 import { PRIORITIES, type Priority } from '../../ext/model/vocabulary';
 import { plural } from '../../ext/model/words';
+import { problemNotice } from '../advice';
 
 import { askHost, call, surface } from '../host';
 import { showScreen } from '../screens';
@@ -126,7 +127,7 @@ export function proposalEditor(proposal: Proposal): TemplateResult {
       <p>${linkButton('Add a task', () => addTask(proposal))}</p>
     </div></main>
     <footer class="decision">
-      <div role="alert">${drafting.error ? notice('error', drafting.error) : nothing}</div>
+      <div role="alert">${drafting.error ? problemNotice('error', drafting.error) : nothing}</div>
       <div class="actions">
         ${button('Accept', () => accept(proposal, false), 'primary')}${button('Accept on a branch', () => accept(proposal, true))}
         ${button('Discard', () => replace(proposal, undefined, 'Discarded the proposal'))}<span class="muted">Nothing is written yet.</span>

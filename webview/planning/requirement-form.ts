@@ -1,11 +1,12 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { ProposalRequest } from '../../ext/commands/planning/auto-plan';
+import { problemNotice } from '../advice';
 import { modelPicker } from '../agents/model-picker';
 import { call } from '../host';
 import { attempt } from '../state/actions';
 import { cards } from '../state/cards';
 import { setView } from '../state/view';
-import { isEnter, linkButton, notice, valueOfEvent } from '../ui/controls';
+import { isEnter, linkButton, valueOfEvent } from '../ui/controls';
 import { button, spinner } from '../ui/toolkit';
 import { askPlanner, drafting, setDrafting } from './proposal-state';
 
@@ -36,7 +37,7 @@ export function requirementForm(request: ProposalRequest): TemplateResult {
     <h1>${taskId ? `Split ${card?.id ?? taskId}` : 'Auto-plan'}</h1>
     ${fields}
     <p class="muted">The model also sees the project's stack and the related tasks. Nothing is written until you accept its proposal. ${linkButton('Show the request', () => showPrompt(request))}</p>
-    <div role="status">${running ? html`<div class="actions">${spinner('Working')}${running.text}…</div>` : error ? notice('error', error) : nothing}</div>
+    <div role="status">${running ? html`<div class="actions">${spinner('Working')}${running.text}…</div>` : error ? problemNotice('error', error) : nothing}</div>
     <div class="actions">
       ${running ? button('Cancel', () => change({})) : html`${button(error ? 'Try again' : 'Propose tasks', submit, 'primary')}${button('Close', () => setDrafting({}))}${picker}`}
     </div>

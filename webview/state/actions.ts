@@ -31,6 +31,9 @@ export async function attempt<T>(request: Promise<T>): Promise<T | undefined> {
   }
 }
 
+export const copy = (text: string): Promise<void> =>
+  attempt(navigator.clipboard.writeText(text).then(() => showToast({ text: 'Copied' })));
+
 export const nameOf = (some: readonly Card[]): string =>
   some.length === 1 ? (some[0] as Card).id : plural(some.length, 'task');
 

@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { TaskDetail } from '../../ext/commands/show';
-import { runsById } from '../agents/run-state';
+import { problemNotice } from '../advice';
+import { mayRun, runCard, runsById } from '../agents/run-state';
 import { closeDetail } from '../board/keyboard';
 import { call } from '../host';
 import { editCards, openFile, toggleArchived } from '../state/actions';
@@ -42,7 +43,7 @@ export class Detail extends LiveElement {
     const agent = html`<ab-run .card=${card}></ab-run>`;
     const saveTitle = (title: string): Promise<boolean> => editCards([card], { title });
     const problems = card.problems.map(({ severity, line, message }) =>
-      notice(
+      problemNotice(
         severity,
         message,
         linkButton(`Open line ${line}`, () => openFile(card.path, line)),
@@ -50,10 +51,11 @@ export class Detail extends LiveElement {
     );
     return html`<ab-field class="detail-title" wraps label="Title" .value=${card.title} .save=${saveTitle}></ab-field>
       ${picker ?? problems}${reviewedChange(card)}
+      ${hasRun ? agent : nothing}
       ${readable ? criteria(card, readable.criteria) : nothing}
       ${detail?.unreadable && !picker ? html`<pre>${detail.body.slice(0, 20_000)}</pre>` : nothing}
-      <div ?hidden=${detail?.unreadable}>${hasRun ? agent : nothing}${fields(card)}${hasRun ? nothing : agent}<ab-branch .card=${card}></ab-branch></div>
       ${detail && (readable || view.drafts[draftKey(card.id)]) ? html`<ab-body .task=${detail}></ab-body>` : nothing}
+      <div ?hidden=${detail?.unreadable}>${fields(card)}${hasRun ? nothing : agent}<ab-branch .card=${card}></ab-branch></div>
       ${readable ? links(card, readable) : nothing}
       <ab-history .card=${card}></ab-history>`;
   }
@@ -64,6 +66,7 @@ export class Detail extends LiveElement {
       <div class="detail-head">
         ${view.isNarrow ? iconButton('arrow-left', 'Back to the board (Esc)', closeDetail) : nothing}
         <h2>${view.open?.id}${card?.archived ? ' (archived)' : ''}</h2>
+        ${card && !isGone && mayRun(card) ? iconButton('play', 'Run with an agent (r)', () => runCard(card)) : nothing}
         ${card && !isGone ? iconButton('go-to-file', 'Open file', () => openFile(card.path)) : nothing}
         ${card && !isGone ? iconButton(card.archived ? 'reply' : 'archive', card.archived ? 'Restore' : 'Archive', () => toggleArchived([card])) : nothing}
         ${view.isNarrow ? nothing : iconButton('close', 'Close (Esc)', closeDetail)}

@@ -4,7 +4,10 @@ import { BoardError } from '../../model/errors';
 import { parseId } from '../../model/ids';
 import { comparePlans, type PlanChanges, type TaskChange } from '../../model/plan/diff';
 import { ARCHIVE, isArchived } from '../../model/task';
+import { fold } from '../../model/words';
+import { readPlanningRecords } from '../../store/planning';
 import { BoardRepository } from '../../store/versions/board-repository';
+import { recordChanges } from '../../store/versions/record-changes';
 import { defineCommand, optional } from '../command';
 
 export type HistoryEntry = CommitInfo & PlanChanges;
@@ -25,13 +28,22 @@ async function readLog({ git }: BoardRepository, options: string[], path: string
   ).slice(1);
 }
 
-/** Where git may know the task: where it is, or where it was before it moved into or out of the archive. */
-async function pathsOf({ store }: BoardRepository, id: string): Promise<{ paths: string[]; missing?: unknown }> {
+interface Whereabouts {
+  paths: string[];
+  isRecord?: boolean;
+  missing?: unknown;
+}
+
+/** Where git may know it. A task may be where it was before it moved into or out of the archive. */
+async function pathsOf({ store }: BoardRepository, id: string): Promise<Whereabouts> {
   const withTwin = (path: string): string[] => [path, isArchived(path) ? path.slice(ARCHIVE.length) : ARCHIVE + path];
   try {
     return { paths: withTwin((await store.read()).resolve(id).path) };
   } catch (error) {
     if (!(error instanceof BoardError && error.code === 'not-found')) throw error;
+    const { plans, sprints } = readPlanningRecords(store.location);
+    const record = [...plans, ...sprints].find((one) => [one.id, one.name].map(fold).includes(fold(id)));
+    if (record) return { paths: [record.path], isRecord: true };
     const numbered = parseId(id);
     return {
       paths: withTwin(`${numbered?.prefix === '' ? `TASK-${numbered.digits}` : id.replace(/[\\/]/g, '')}.md`),
@@ -45,14 +57,11 @@ const isOtherTask = (status: string | undefined, changes: TaskChange[]): boolean
   status === 'C' || (status === 'R' && changes.length > 1 && changes[0]?.title !== changes[1]?.title);
 
 export const log = defineCommand({
-  summary: 'Show the history of a task or of the board as field changes, newest first',
+  summary: 'Show the history of a task, plan or sprint, or of the board, as field changes, newest first',
   effect: 'read',
   input: {
-    id: optional(z.string(), "A task's id (default: the whole board)"),
-    limit: optional(
-      z.int().check(z.minimum(1)),
-      'The most commits to read (default: 30 for the board, all for a task)',
-    ),
+    id: optional(z.string(), 'The id of a task, plan or sprint (default: the whole board)'),
+    limit: optional(z.int().check(z.minimum(1)), 'The most commits to read (default: 30 for the board, all for an id)'),
   },
   cli: { positional: ['id'], examples: ['log TASK-1', 'log --limit 5'] },
   async run({ id, limit }, { store }): Promise<HistoryEntry[]> {
@@ -69,7 +78,10 @@ export const log = defineCommand({
       if (commits.length === 0)
         commits = await readLog(
           board,
-          ['--follow', '--find-renames=30%', ...(limit ? [`--max-count=${limit}`] : [])],
+          [
+            ...(task?.isRecord ? ['--no-renames'] : ['--follow', '--find-renames=30%']),
+            ...(limit ? [`--max-count=${limit}`] : []),
+          ],
           board.gitPath(path),
         );
     }
@@ -84,7 +96,8 @@ export const log = defineCommand({
       const isFirst =
         task !== undefined && (changes[0]?.status === 'A' || isOtherTask(changes[0]?.status, compared.changes));
       const plan = isFirst ? comparePlans(settings, [], after) : compared;
-      if (plan.changes.length + plan.reordered.length > 0) entries.push({ ...parseCommitInfo(header), ...plan });
+      const all = [...(await recordChanges(board, changes)), ...plan.changes];
+      if (all.length + plan.reordered.length > 0) entries.push({ ...parseCommitInfo(header), ...plan, changes: all });
       if (isFirst) break;
     }
     return entries;

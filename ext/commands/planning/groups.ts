@@ -80,10 +80,7 @@ export function uncompleted(sprint: Sprint): Sprint {
 export function latestSprint(planning: Planning, ref: string | undefined): Sprint {
   const sprint = ref === undefined ? planning.latestSprint : planning.sprints.resolve(ref);
   if (sprint) return readable(sprint);
-  throw new BoardError(
-    'not-found',
-    'No sprint has started yet. Name one, or start one with "agent-board sprint start".',
-  );
+  throw new BoardError('not-found', 'No sprint has started yet. Start one with "agent-board sprint start".');
 }
 
 function checkedName(text: string): string {

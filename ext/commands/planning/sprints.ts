@@ -87,7 +87,7 @@ function startValues({ sprints }: Planning, tasks: readonly Task[]): Values {
   if (current)
     throw new BoardError(
       'invalid',
-      `${current.name} is active, and only one sprint can be. Complete it first: agent-board sprint complete`,
+      `${current.name} is active, and only one sprint can be. Complete it first, with "agent-board sprint complete".`,
     );
   return { status: 'active', start: today(), committed: totalPoints(tasks) };
 }

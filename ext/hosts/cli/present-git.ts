@@ -104,7 +104,7 @@ export const GIT_PRESENTERS: Presenters = {
         `${paint('dim', entry.commit.slice(0, 7))} ${entry.date.slice(0, 16).replace('T', ' ')} ${paint('bold', safeLine(entry.author))}`,
         ...entry.changes.slice(0, MOST_PER_COMMIT).map((change) => `  ${changeLine(change)}`),
         entry.changes.length > MOST_PER_COMMIT &&
-          `  And ${plural(entry.changes.length - MOST_PER_COMMIT, 'more task')}.`,
+          `  And ${plural(entry.changes.length - MOST_PER_COMMIT, 'more change')}.`,
         entry.reordered.length > 0 && `  ${safeLine(reorderLine(entry) as string)}`,
       ]),
     ),

@@ -10,15 +10,14 @@ import type { Proposal } from '../../model/planning/proposal';
 import { RETRO_SECTIONS } from '../../model/planning/retrospective';
 import { sectionTitle } from '../../model/planning/sections';
 import { loadLine, progressLine, sprintTime } from '../../model/planning/wording';
-import type { Progress, Task } from '../../model/task';
+import type { Task } from '../../model/task';
 import { plural } from '../../model/words';
 import type { BoardLocation } from '../../store/location';
 import { lastProposalFile } from '../../store/planning';
-import { changed, type Presentation, type Presenters, taskTable } from './present';
+import { changed, fraction, type Presentation, type Presenters, taskTable } from './present';
 import { presentInsights } from './present-insights';
 import { paint, safeLine, safeText, table } from './terminal';
 
-const fraction = ({ done, total }: Progress): string => `${done}/${total}`;
 const heading = ({ id, name }: Pick<Group, 'id' | 'name'>): string =>
   `${paint('cyan', safeLine(id))}  ${paint('bold', safeLine(name))}`;
 

@@ -18,7 +18,7 @@ export type Presenters = {
 };
 
 const PRIORITY_COLOURS: Record<string, Colour> = { critical: 'red', high: 'yellow', low: 'dim' };
-const fraction = (progress: Progress | null): string => (progress ? `${progress.done}/${progress.total}` : '');
+export const fraction = (progress: Progress | null): string => (progress ? `${progress.done}/${progress.total}` : '');
 
 function stateOf(task: Task): string {
   const error = firstError(task);

@@ -84,12 +84,13 @@ export class Activity {
     this.sendHeldText(event.id);
     const { runs } = this.state;
     if (!('state' in event)) this.send({ kind: 'run', event });
-    else
+    else {
+      // A run keeps its place, and one that has just started is the latest.
+      const at = runs.findIndex(({ id, startedAt }) => id === event.id && startedAt === event.state.startedAt);
       this.update({
-        runs: [...runs.filter(({ id }) => id !== event.id), event.state].sort(
-          (a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt),
-        ),
+        runs: at < 0 ? [...runs.filter(({ id }) => id !== event.id), event.state] : runs.with(at, event.state),
       });
+    }
   }
 
   async ask(question: Question, signal: AbortSignal = this.signal): Promise<Answer> {

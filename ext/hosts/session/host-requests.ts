@@ -9,6 +9,7 @@ import { LIMITS } from '../../model/limits';
 import { SETTINGS_FILE } from '../../model/settings';
 import { staysInProject } from '../../store/files';
 import type { BoardLocation } from '../../store/location';
+import { type Advice, adviceIn } from './advice';
 import { CHAT_REQUESTS, type ChatHost } from './chat-requests';
 import type { OpenBoard } from './open-board';
 import type { HostMessage, HostRequest } from './protocol';
@@ -30,7 +31,11 @@ export interface Host extends ChatHost {
   openDiff?(comparison: Comparison): Promise<void>;
   openUrl?(url: string): Promise<void>;
   openFolder?(folder: string): Promise<void>;
-  useExistingTasks?(location: BoardLocation): Promise<void>;
+  /** Folders of the project that hold another tool's Markdown tasks. */
+  existingTasks?(location: BoardLocation): Promise<string[]>;
+  /** Opens one of those in place. With none, it imports. */
+  useExistingTasks?(location: BoardLocation, folder?: string): Promise<void>;
+  followAdvice?(advice: Advice): Promise<void>;
 }
 
 async function comparisonFor(
@@ -118,7 +123,14 @@ export const HOST_REQUESTS: Handlers = {
     if (worktree) await host.openFolder?.(worktree);
   },
 
-  useExistingTasks: async (_, { store }, host) => host.useExistingTasks?.(store.location),
+  existingTasks: async (_, { store }, host) => host.existingTasks?.(store.location) ?? [],
+
+  useExistingTasks: async ({ folder }, { store }, host) => host.useExistingTasks?.(store.location, folder),
+
+  async followAdvice({ message, step }, _, host) {
+    const advice = adviceIn(String(message))[Number(step)];
+    if (advice) await host.followAdvice?.(advice);
+  },
 
   async switchBoard({ root }, { context }, host) {
     const { repositories } = await repos.run({}, context);

@@ -98,7 +98,9 @@ export type HostRequest =
   | { type: 'openPlanPullRequest' }
   | { type: 'openWorktree'; id: string }
   | { type: 'switchBoard'; root: string }
-  | { type: 'useExistingTasks' }
+  | { type: 'existingTasks' }
+  | { type: 'useExistingTasks'; folder?: string }
+  | { type: 'followAdvice'; message: string; step: number }
   | { type: 'answer'; key: number; answer: Answer }
   | ChatRequest;
 

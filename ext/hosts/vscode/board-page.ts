@@ -7,6 +7,7 @@ import { chatHost } from './chat-host';
 import type { CurrentBoard } from './current-board';
 import { openFile } from './editors';
 import { openDiff, openFolder, openUrl } from './git-diff';
+import { followAdvice } from './tell';
 
 /** The board in one webview: the sidebar or the editor tab. */
 export class BoardPage implements vscode.Disposable {
@@ -47,7 +48,10 @@ export class BoardPage implements vscode.Disposable {
         openDiff,
         openUrl,
         openFolder,
-        useExistingTasks: async (location) => (await import('./existing-tasks')).useExistingTasks(location),
+        followAdvice,
+        existingTasks: async (location) => (await import('./existing-tasks')).existingTasks(location),
+        useExistingTasks: async (location, folder) =>
+          (await import('./existing-tasks')).useExistingTasks(location, folder),
         ...chatHost,
       });
       await this.session.receive(message);

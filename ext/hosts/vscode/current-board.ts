@@ -9,7 +9,7 @@ import { aiSettings } from './ai-settings';
 import { coachOptions } from './coach/options';
 import { copilotBackend } from './copilot-backend';
 import { unsavedEditors } from './editors';
-import { plainText } from './plain-text';
+import { tellProblem } from './tell';
 
 /** A workspace's settings arrive with a clone, so only the user's own may name a folder outside it. */
 function boardFolderOf({ uri }: vscode.WorkspaceFolder): string {
@@ -20,7 +20,19 @@ function boardFolderOf({ uri }: vscode.WorkspaceFolder): string {
   return findBoardFolder(uri.fsPath, own ? resolve(uri.fsPath, own) : undefined);
 }
 
-const workspaceFolders = (): readonly vscode.WorkspaceFolder[] => vscode.workspace.workspaceFolders ?? [];
+/** A window may also hold folders of a virtual file system, whose paths mean nothing on disk. */
+export const workspaceFolders = (): vscode.WorkspaceFolder[] =>
+  vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === 'file') ?? [];
+
+/** The board of a folder in the window, if it has one that may be opened. */
+export function boardOf(project: vscode.WorkspaceFolder): string | undefined {
+  try {
+    const folder = boardFolderOf(project);
+    return isFolder(folder) ? realPath(folder) : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** The board that this window shows. It is opened at first use, so that activation never waits for it. */
 export class CurrentBoard implements vscode.Disposable {
@@ -51,10 +63,9 @@ export class CurrentBoard implements vscode.Disposable {
     const chosen = this.visited.at(-1);
     const open = workspaceFolders().find(({ uri }) => realPath(uri.fsPath) === chosen);
     if (chosen) return open ? boardFolderOf(open) : boardInProject(chosen);
-    const folders = workspaceFolders().map(boardFolderOf);
-    const folder = folders.find(isFolder) ?? folders[0];
-    if (!folder) throw new BoardError('no-board', 'Open a folder to see its board, or to start one.');
-    return folder;
+    const project = workspaceFolders().find(boardOf) ?? workspaceFolders()[0];
+    if (!project) throw new BoardError('no-board', 'Open a folder to see its board, or to start one.');
+    return boardFolderOf(project);
   }
 
   get board(): OpenBoard {
@@ -70,7 +81,7 @@ export class CurrentBoard implements vscode.Disposable {
       },
       coachOptions: () => coachOptions(store.location.projectRoot),
       ai: { settings: () => aiSettings(this.secrets), backends: [copilotBackend] },
-      warn: (message: string): void => void vscode.window.showWarningMessage(plainText(message)),
+      warn: (message: string): void => void tellProblem('Warning', message),
     };
     this.opened = new OpenBoard(
       context,

@@ -1,25 +1,26 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
 import { findSources } from '../../store/import-source';
-import { type BoardLocation, isFolder, realPath, toPosix } from '../../store/location';
+import { type BoardLocation, isFolder, isInside, realPath, toPosix } from '../../store/location';
+import { workspaceFolders } from './current-board';
 
-/** For a project without a board: opens another tool's folder as it is, or imports. */
-export async function useExistingTasks(location: BoardLocation): Promise<void> {
-  const [project] = vscode.workspace.workspaceFolders ?? [];
-  if (!project) return;
+/** Of several folders in the window, the one whose board this would be. */
+const projectOf = ({ projectRoot }: BoardLocation): vscode.WorkspaceFolder | undefined =>
+  workspaceFolders().find(({ uri }) => isInside(projectRoot, realPath(uri.fsPath)));
+
+export function existingTasks(location: BoardLocation): string[] {
+  const project = projectOf(location);
+  if (!project) return [];
   const root = realPath(project.uri.fsPath);
-  const inPlace = findSources(root, location)
+  return findSources(root, location)
     .filter(isFolder)
-    .map((path) => toPosix(relative(root, path)))
-    .map((folder) => ({ folder, label: `Open ${folder} as it is`, detail: 'The other tool can still use it' }));
-  const importing = { folder: undefined, label: 'Import…', detail: 'Copies the tasks to a new board' };
-  const choice =
-    inPlace.length > 0
-      ? await vscode.window.showQuickPick([...inPlace, importing], { placeHolder: 'This project has tasks already' })
-      : importing;
-  if (choice?.folder)
+    .map((path) => toPosix(relative(root, path)));
+}
+
+export async function useExistingTasks(location: BoardLocation, folder?: string): Promise<void> {
+  if (folder === undefined) await vscode.commands.executeCommand('agentBoard.import');
+  else if (existingTasks(location).includes(folder))
     await vscode.workspace
-      .getConfiguration('agentBoard', project.uri)
-      .update('folder', choice.folder, vscode.ConfigurationTarget.WorkspaceFolder);
-  else if (choice) await vscode.commands.executeCommand('agentBoard.import');
+      .getConfiguration('agentBoard', projectOf(location))
+      .update('folder', folder, vscode.ConfigurationTarget.WorkspaceFolder);
 }

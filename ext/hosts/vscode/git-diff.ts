@@ -21,8 +21,10 @@ export function registerGitContent(): vscode.Disposable {
 export async function openDiff({ root, from, to, paths, title }: Comparison): Promise<void> {
   const pairs = paths.map((path) => [uriOf(root, from, path), uriOf(root, to, path)] as const);
   // The board's tab stays in sight, so that the criteria are beside the diff.
-  if (vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview)
-    await vscode.commands.executeCommand('workbench.action.focusSecondEditorGroup');
+  const { activeTab, viewColumn } = vscode.window.tabGroups.activeTabGroup;
+  const other = viewColumn === vscode.ViewColumn.One ? 'Second' : 'First';
+  if (activeTab?.input instanceof vscode.TabInputWebview)
+    await vscode.commands.executeCommand(`workbench.action.focus${other}EditorGroup`);
   if (pairs.length === 1) await vscode.commands.executeCommand('vscode.diff', ...(pairs[0] ?? []), title);
   else
     await vscode.commands.executeCommand(

@@ -3,9 +3,11 @@ import type { LiveEvent } from '../../commands/events';
 import type { CommandName, InputOf, ResultOf } from '../../commands/table';
 import { BoardError, messageOf } from '../../model/errors';
 import type { Task } from '../../model/task';
+import { plural } from '../../model/words';
 import type { BoardViews } from './board-views';
 import type { CurrentBoard } from './current-board';
 import { plainText } from './plain-text';
+import { tellProblem } from './tell';
 
 /** What the palette's commands share. */
 export class Palette {
@@ -44,7 +46,7 @@ export class Palette {
     if (error instanceof BoardError && error.code === 'no-board') {
       void vscode.window.showInformationMessage('There is no board here yet.');
       await this.views.follow({ kind: 'intent', action: 'reveal' });
-    } else await vscode.window.showErrorMessage(plainText(messageOf(error)));
+    } else await tellProblem('Error', messageOf(error));
   }
 
   register<Arguments extends unknown[]>(name: string, run: (...args: Arguments) => unknown): void {
@@ -75,6 +77,10 @@ export function registerBoardCommands(palette: Palette): void {
   palette.register('init', async () => {
     await palette.call('init', {});
     await views.follow({ kind: 'intent', action: 'add' });
+  });
+  palette.register('fixQuotes', async () => {
+    const { fixed = [] } = await palette.call('check', { fix: true });
+    void vscode.window.showInformationMessage(`Added quotes in ${plural(fixed.length, 'file')}.`);
   });
   palette.register('goTo', async () => {
     const task = await palette.pickTask('Go to a task', await palette.call('list', {}));

@@ -3,6 +3,7 @@ import { isLive } from '../../model/agents/run';
 import { BoardError } from '../../model/errors';
 import { plural } from '../../model/words';
 import type { Activity } from '../session/activity';
+import { inEditorWords } from '../session/advice';
 import type { OpenQuestion } from '../session/protocol';
 import { keyName, serverAddress } from './ai-settings';
 import type { Palette } from './palette';
@@ -74,19 +75,23 @@ export function registerAgents(palette: Palette): void {
   const { current, views, context } = palette;
   const followed = new Set<Activity>();
   context.subscriptions.push(
-    current.onOpen(({ activity }) => followed.size < followed.add(activity).size && announce(palette, activity)),
+    current.onOpen(({ activity }) => {
+      views.setBadge(activity.state.questions.length);
+      if (followed.size < followed.add(activity).size) announce(palette, activity);
+    }),
   );
   palette.register('run', async (path?: unknown) => {
     const task =
       typeof path === 'string'
-        ? { path }
+        ? await palette.call('show', { id: path })
         : await palette.pickTask('Run a task', await palette.call('list', { filter: 'is:open' }));
     if (!task) return;
     await views.follow({ kind: 'intent', action: 'show', path: task.path });
     await current.board.run({ type: 'run', id: task.path });
   });
   palette.register('runReady', () => runReady(palette));
-  palette.register('stop', async () => {
+  palette.register('stop', async (id?: unknown) => {
+    if (typeof id === 'string') return void (await palette.call('stop', { id }));
     const items = (await palette.call('runs', {}))
       .filter((run) => isLive(run) || run.state === 'waiting')
       .map(({ id, title }) => ({ id, label: plainText(`${id} ${title}`) }));
@@ -100,7 +105,7 @@ export function registerAgents(palette: Palette): void {
     const items = palette.call('doctor', {}).then(({ findings }) =>
       findings.map(({ name, status, message }) => ({
         label: `${icons[status]} ${name}`,
-        detail: plainText(message),
+        detail: plainText(inEditorWords(message)),
       })),
     );
     if (

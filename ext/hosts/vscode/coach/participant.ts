@@ -4,6 +4,7 @@ import { requireTrust } from '../../../git/run';
 import { BoardError, messageOf } from '../../../model/errors';
 import type { Task } from '../../../model/task';
 import { plural } from '../../../model/words';
+import { adviceIn, inEditorWords } from '../../session/advice';
 import { currentTask } from '../status-bar';
 import { coachedAnswer } from './coached-answer';
 import { button, controlsOf, escaped, type Reply } from './reply';
@@ -94,7 +95,10 @@ export async function answer(reply: Reply): Promise<vscode.ChatResult | undefine
   } catch (error) {
     const code = error instanceof BoardError ? error.code : undefined;
     status.set({ failure: code === 'backend' ? messageOf(error) : undefined });
-    if (code === 'no-board') button(reply, 'Create a board', 'init');
-    return token.isCancellationRequested ? undefined : { errorDetails: { message: escaped(messageOf(error)) } };
+    for (const { label, command, argument } of adviceIn(messageOf(error)))
+      stream.button({ title: label, command, arguments: argument ? [argument] : [] });
+    return token.isCancellationRequested
+      ? undefined
+      : { errorDetails: { message: escaped(inEditorWords(messageOf(error))) } };
   }
 }

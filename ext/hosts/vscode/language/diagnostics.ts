@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { type Finding, fixesFor, locate } from '../../../model/editing/findings';
 import { problemsIn } from '../../../store/file-problems';
+import { inEditorWords } from '../../session/advice';
 import { editIn, rangeIn } from '../editors';
 import { BOARD_FILES, type Documents, type Seen } from './documents';
 
@@ -30,7 +31,7 @@ function findingsIn(
 function diagnosticOf(document: vscode.TextDocument, finding: Finding): vscode.Diagnostic {
   const { message, severity, code } = finding.problem;
   const level = vscode.DiagnosticSeverity[severity === 'error' ? 'Error' : 'Warning'];
-  return Object.assign(new vscode.Diagnostic(rangeIn(document, finding), message, level), {
+  return Object.assign(new vscode.Diagnostic(rangeIn(document, finding), inEditorWords(message), level), {
     source: 'Agent Board',
     code,
   });

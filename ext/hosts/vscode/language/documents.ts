@@ -7,10 +7,10 @@ import { MCP_FILE, mayBeTask, RECORD_FOLDERS } from '../../../model/layout';
 import { SETTINGS_FILE } from '../../../model/settings';
 import type { Task } from '../../../model/task';
 import type { BoardFile, FileKind } from '../../../store/file-problems';
-import { realPath, toPosix } from '../../../store/location';
+import { isInside, realPath, toPosix } from '../../../store/location';
 import type { MarkdownStateManager } from '../../../store/markdown-state-manager';
 import type { OpenBoard } from '../../session/open-board';
-import type { CurrentBoard } from '../current-board';
+import { boardOf, type CurrentBoard, workspaceFolders } from '../current-board';
 
 export const BOARD_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.{md,MD,yaml,json}' };
 export const ALL_FILES: vscode.DocumentSelector = ['file', 'untitled', 'vscode-scm', 'git'].map((scheme) => ({
@@ -67,9 +67,18 @@ export class Documents implements vscode.Disposable {
     return kind && { kind, path, text: document.getText() };
   }
 
+  /** The folder that holds a document, if it has a board of its own. The same id means another task there. */
+  otherProjectOf({ uri }: vscode.TextDocument): { root: string; board: string } | undefined {
+    const project = workspaceFolders().length > 1 && vscode.workspace.getWorkspaceFolder(uri.with({ scheme: 'file' }));
+    const board = project && boardOf(project);
+    return board && board !== this.open?.store.location.folder
+      ? { root: realPath(project.uri.fsPath), board }
+      : undefined;
+  }
+
   async see(document?: vscode.TextDocument): Promise<Seen | undefined> {
     const store = this.open?.store;
-    if (!store?.exists) return undefined;
+    if (!store?.exists || (document && this.otherProjectOf(document))) return undefined;
     const board = await store.read();
     return { store, board, file: document && this.fileOf(document) };
   }
@@ -95,9 +104,9 @@ export class Documents implements vscode.Disposable {
 /** By way of the workspace's own folders, so that a folder opened through a link gets no second tab for a file. */
 export function uriOf({ location }: MarkdownStateManager, path: string): vscode.Uri {
   const file = location.absolute(path);
-  for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
-    const way = relative(realPath(uri.fsPath), file);
-    if (!way.startsWith('..') && way !== file) return vscode.Uri.joinPath(uri, toPosix(way));
+  for (const { uri } of workspaceFolders()) {
+    const root = realPath(uri.fsPath);
+    if (isInside(root, file)) return vscode.Uri.joinPath(uri, toPosix(relative(root, file)));
   }
   return vscode.Uri.file(file);
 }

@@ -6,6 +6,7 @@ import { pickTasks } from '../../../model/editing/task-picks';
 import type { Task } from '../../../model/task';
 import { realPath } from '../../../store/location';
 import { boardFilesNaming, filesNaming } from '../../../store/references';
+import { boardOf, workspaceFolders } from '../current-board';
 import { rangeIn } from '../editors';
 import { plainText } from '../plain-text';
 import { ALL_FILES, type Documents, type Seen, uriOf } from './documents';
@@ -33,9 +34,9 @@ async function referencesTo({ store, board }: Seen, task: Task, withOwnId: boole
   const placesIn = (uri: vscode.Uri, text: string, isTask = false): vscode.Location[] =>
     rangesInText(text, mentionsIn(text, isTask).filter(isMeant)).map((range) => new vscode.Location(uri, range));
   // Where git is missing or may not run, the board and the open files are still searched.
-  const searches = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) =>
-    filesNaming(uri.fsPath, task).catch(() => []),
-  );
+  const searches = workspaceFolders()
+    .filter((project) => [undefined, store.location.folder].includes(boardOf(project)))
+    .map(({ uri }) => filesNaming(uri.fsPath, task).catch(() => []));
   const onBoard = await boardFilesNaming(store, board, task);
   const places = onBoard.flatMap(({ path, text }) => placesIn(uriOf(store, path), text, board.at(path) !== undefined));
 
