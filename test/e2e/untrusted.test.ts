@@ -65,8 +65,8 @@ test.skipIf(lacks('chromium', 'code-server'))(
       .getByRole('button', { name: /^Trust(,|$)/ })
       .click();
     await sidebar.getByText('Task branches start from main').waitFor();
-    await window.page.keyboard.press('Escape');
-    await window.run('Agent Board: Commit Board');
+    await window.page.keyboard.press('F1');
+    await window.pick('>Agent Board: Commit Board', 'Commit Board');
     await expect.poll(marked).toContain('git');
   },
   180_000,

@@ -20,6 +20,8 @@ const LOOKS: Record<RunPhase, [kind: string, icon: string]> = {
 /** A run in a few words, with its look. */
 export function runLook(run: RunState): [kind: string, icon: string, text: string] {
   if (isAsking(run.id)) return ['warning', 'bell-dot', 'Needs your approval'];
+  if (run.state === 'done' && run.verify === 'skipped')
+    return ['warning', 'unverified', `${run.agent} has finished, not verified`];
   const words: Partial<Record<RunPhase, string>> = {
     pending: `${run.next?.agent} waits for you`,
     done: `${run.agent} has finished`,
@@ -77,7 +79,7 @@ export function runNotices(): unknown {
       const [kind, , text] = runLook(run);
       const isDone = !question && run.state === 'done';
       return notice(
-        isDone ? 'pass' : kind,
+        kind === 'complete' ? 'pass' : kind,
         `${run.id}: ${question?.title ?? text}`,
         linkButton(question || isDone ? 'Review' : 'Show', () => openTask(card)),
       );

@@ -1,9 +1,6 @@
 import { html, nothing } from 'lit';
 import type { Code, Definition, Nodes, Parent, Table } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import { gfmFromMarkdown } from 'mdast-util-gfm';
-import { gfm } from 'micromark-extension-gfm';
-import { LIMITS } from '../../ext/model/limits';
+import { parseMarkdown } from '../../ext/model/chat/parse-markdown';
 import { icon } from './controls';
 import './highlighted';
 
@@ -104,13 +101,9 @@ class Renderer {
   }
 }
 
-/** Markdown parsers slow down or overflow on runs of marks that no real text has. */
-const isPathological = (text: string): boolean =>
-  /^(?:[ \t]{0,4}(?:>|[-*+] |\d+[.)] )){40}/m.test(text) || (text.match(/[*_[\]]/g)?.length ?? 0) > 10_000;
-
 export function renderMarkdown(text: string, options: Options = {}): unknown {
-  if (text.length > LIMITS.renderedCharacters || isPathological(text)) return html`<pre>${text}</pre>`;
-  const root = fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+  const root = parseMarkdown(text);
+  if (!root) return html`<pre>${text}</pre>`;
   return new Renderer(
     root.children.filter((node) => node.type === 'definition'),
     options,

@@ -13,19 +13,9 @@ import { defineCommand, optional } from '../command';
 export type HistoryEntry = CommitInfo & PlanChanges;
 
 async function readLog({ git }: BoardRepository, options: string[], path: string): Promise<RawCommit[]> {
-  return parseRaw(
-    await git.run([
-      'log',
-      ...RAW,
-      '--root',
-      '--date-order',
-      '--no-show-signature',
-      COMMIT_FORMAT,
-      ...options,
-      '--',
-      literal(path),
-    ]),
-  ).slice(1);
+  return parseRaw(await git.run(['log', ...RAW, '--date-order', COMMIT_FORMAT, ...options, '--', literal(path)])).slice(
+    1,
+  );
 }
 
 interface Whereabouts {

@@ -78,7 +78,7 @@ export const publishPlan = defineCommand({
     if (!branch?.startsWith(BRANCH_PREFIX))
       throw new BoardError('git', `This is not a plan's branch. Switch to one that starts with "${BRANCH_PREFIX}".`);
     const base = refs.base(context.store.settings.read().git.base).name;
-    const title = (await git.ask('log', '--max-count=1', '--no-show-signature', '--format=%s')) ?? branch;
+    const title = (await git.ask('log', '--max-count=1', '--format=%s')) ?? branch;
     const { markdown = '' } = await diff.run({ head: 'HEAD', markdown: true }, context);
     return publishBranch(git, { base, branch, title, body: markdown.replace(COMMENT_MARKER, '').trim() }, true);
   },

@@ -1,6 +1,6 @@
 import { BoardError } from '../errors';
 import type { Problem } from '../task';
-import { didYouMean, fold, memoize, slug } from '../words';
+import { didYouMean, fold, isDeviceName, memoize, slug } from '../words';
 
 /** A plan or a sprint. Its tasks name it, so its own file does not change when they come and go. */
 export interface Group {
@@ -21,8 +21,8 @@ const nameKey = memoize((name) =>
   fold(name.replace(/(?<=\d)[\s._-]+(?=\d)/g, '.')).replace(/^(?:sprint)?0*(?=\d)/, ''),
 );
 
-/** Windows allows no file of these names, and the others are words that inputs take in place of an id. */
-const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d|readme|current|none|next|backlog|null|true|false|n-a|)$/;
+/** A name that is no record's, and words that inputs take in place of an id. */
+const RESERVED = /^(readme|current|none|next|backlog|null|true|false|n-a|)$/;
 
 /** A board's plans or its sprints. */
 export class Groups<T extends Group> {
@@ -69,7 +69,10 @@ export class Groups<T extends Group> {
   /** The id follows the name, so two clones give one id only to what both have called the same. */
   newId(name: string): string {
     const wanted = slug(name);
-    const base = RESERVED.test(wanted) || /^[\d-]+$/.test(wanted) ? slug(`${this.field} ${wanted}`) : wanted;
+    const base =
+      RESERVED.test(wanted) || isDeviceName(wanted) || /^[\d-]+$/.test(wanted)
+        ? slug(`${this.field} ${wanted}`)
+        : wanted;
     const isTaken = (id: string): boolean =>
       this.named(id) !== undefined || this.all.some(({ path }) => path.toLowerCase().endsWith(`/${id}.md`));
     let id = base;
