@@ -5,17 +5,13 @@ import { baseName, fitOf } from './links';
 import { findTerms } from './postings';
 import { termOfName } from './terms';
 
-const averageLength = (documents: readonly { length: number }[]): number =>
-  documents.reduce((sum, { length }) => sum + length, 0) / documents.length || 1;
-
 /** What follows from the paths and the history alone, and so outlasts an edit. Files go by number. */
 class Layout {
   readonly byName = new Map<string, number[]>();
-  readonly averageMessage: number;
   /** Newest first. Each file gets `share` of what the commit says. */
   readonly changes: (Omit<PastChange, 'paths'> & { files: number[]; share: number })[];
-  /** For each file, its shares of all commits, of the last few and of the last few dozen. */
-  readonly changed: Record<'ever' | 'justNow' | 'lately', Float64Array>;
+  /** For each file, its shares of all commits and of the last few. */
+  readonly changed: Record<'ever' | 'lately', Float64Array>;
 
   constructor(
     private readonly paths: readonly string[],
@@ -23,14 +19,12 @@ class Layout {
   ) {
     const numbers = new Map(paths.map((path, file) => [path, file]));
     for (const [path, file] of numbers) addTo(this.byName, baseName(path).toLowerCase(), file);
-    this.changes = history.map(({ paths, postings, length }) => ({
+    this.changes = history.map(({ paths, postings }) => ({
       postings,
-      length,
       files: paths.flatMap((path) => numbers.get(path) ?? []),
       share: 1 / Math.sqrt(paths.length),
     }));
-    this.averageMessage = averageLength(this.changes);
-    this.changed = { ever: this.shares(Infinity), justNow: this.shares(3), lately: this.shares(25) };
+    this.changed = { ever: this.shares(Infinity), lately: this.shares(5) };
   }
 
   holdsFor(paths: readonly string[], history: readonly PastChange[]): boolean {
@@ -54,6 +48,7 @@ class Layout {
 export class Corpus {
   readonly layout: Layout;
   readonly averageFile: number;
+  readonly priors: Float64Array;
   /** Each file's first chunk when all are numbered through, and then their count. */
   readonly firstChunks: number[] = [0];
 
@@ -69,16 +64,13 @@ export class Corpus {
       chunks += ends.length;
       this.firstChunks.push(chunks);
     }
-    this.averageFile = averageLength(files);
+    this.priors = mapped(this.zeros(), (_, file) => (files[file] as IndexedFile).prior);
+    this.averageFile = files.reduce((sum, { length }) => sum + length, 0) / files.length || 1;
   }
 
   /** A zero for each file. */
   zeros(): Float64Array {
     return new Float64Array(this.files.length);
-  }
-
-  each(measure: (file: IndexedFile) => number): Float64Array {
-    return mapped(this.zeros(), (_, file) => measure(this.files[file] as IndexedFile));
   }
 
   /** The paths of the source files that declare exactly this name: all, or only those called `fileName`. */
@@ -128,11 +120,11 @@ export function largest(values: Float64Array, from = 0, to = values.length): num
 export function leaders(values: Float64Array, count: number, isEligible: (at: number) => boolean): number[] {
   const best: number[] = [];
   let bar = 0;
-  values.forEach((value, at) => {
-    if (value <= bar || !isEligible(at)) return;
+  for (let at = 0; at < values.length; at++) {
+    if ((values[at] as number) <= bar || !isEligible(at)) continue;
     best.push(at);
     best.sort((a, b) => (values[b] as number) - (values[a] as number)).splice(count);
     if (best.length === count) bar = values[best.at(-1) as number] as number;
-  });
+  }
   return best;
 }

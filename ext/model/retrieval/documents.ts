@@ -1,23 +1,21 @@
 import { chunkEnds, declaredIn } from './chunks';
 import { linksOf } from './links';
 import { type Postings, toPostings } from './postings';
+import { priorOf } from './prior';
 import { isGenerated, type Role } from './roles';
 import { termOfName, termsIn, withPairs } from './terms';
-
-interface Document {
-  postings: Postings;
-  /** How many words it has. */
-  length: number;
-}
 
 /** In a file's postings, its name and its folders come before the chunks of its text. */
 export const [NAME_CHUNK, FOLDER_CHUNK, FIRST_CHUNK] = [0, 1, 2];
 
-export interface IndexedFile extends Document {
+export interface IndexedFile {
   path: string;
   role: Role;
-  /** How many words its name has. */
+  postings: Postings;
+  /** How many words it has, and how many its name has. */
+  length: number;
   nameLength: number;
+  prior: number;
   /** The line after each chunk, from 0. */
   ends: number[];
   /** The source files that it points to, as written. */
@@ -28,7 +26,8 @@ export interface IndexedFile extends Document {
 export const MOST_CHANGES = 3000;
 
 /** A commit: what was asked, and where the answer lay. */
-export interface PastChange extends Document {
+export interface PastChange {
+  postings: Postings;
   paths: string[];
 }
 
@@ -60,12 +59,12 @@ export function indexFile(path: string, role: Role, text: string): IndexedFile |
   const folders = path.replace(/(\/(index|mod|__init__))?\.\w+$/, '').split('/');
   const name = termsIn(folders.pop() ?? '');
   const postings = toPostings([{ all: withPairs(name) }, { all: withPairs(termsIn(folders.join('/'))) }, ...chunks]);
-  return { path, role, ends, length, nameLength: name.length, links: linksOf(path, role, text), postings };
+  const [prior, links] = [priorOf(path, text, length), linksOf(path, role, text)];
+  return { path, role, ends, length, nameLength: name.length, prior, links, postings };
 }
 
 /** Undefined for a commit that touches so many files that it says little about any of them. */
 export function indexChange(message: string, paths: string[]): PastChange | undefined {
   if (paths.length === 0 || paths.length > 30) return undefined;
-  const words = termsIn(message.slice(0, 300));
-  return { paths, length: words.length, postings: toPostings([{ all: withPairs(words) }]) };
+  return { paths, postings: toPostings([{ all: withPairs(termsIn(message.slice(0, 300))) }]) };
 }

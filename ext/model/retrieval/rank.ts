@@ -9,24 +9,22 @@ import { matchText, type TextMatch } from './text-signals';
 
 /** Fitted so that past commits' files come first for their subjects. docs/coach.md has the method. */
 const WEIGHTS = {
-  chunk: 0.75,
-  file: 1,
-  cover: 1,
-  pair: 0.5,
-  declared: 0.3,
-  declaredPair: 0.5,
-  name: 1.2,
-  wholeName: 0.5,
-  folder: 1.35,
-  spelledOut: 3,
+  chunk: 0.5,
+  file: 1.45,
+  cover: 0.7,
+  pair: 0.6,
+  code: 0.45,
+  declared: 0.35,
+  name: 0.6,
+  wholeName: 0.65,
+  folder: 0.75,
+  scope: 1,
+  spelledOut: 5,
   tested: 0.3,
   mentioned: 2,
-  similar: 0.35,
-  associated: 0.75,
-  justNow: 0.5,
-  lately: 0.3,
-  size: 0.25,
-  header: -0.65,
+  associated: 0.65,
+  lately: 0.6,
+  prior: 1,
 };
 
 type Signals = Record<keyof typeof WEIGHTS, Float64Array>;
@@ -51,12 +49,22 @@ function levelled(values: Float64Array, scale = 1): Float64Array {
   return levels;
 }
 
-/** 1 for each file that the request calls by its name, with or without its folders. */
+/** As a share of the best source file's value. */
+function ofBest({ files }: Corpus, values: Float64Array): Float64Array {
+  const [leader] = leaders(values, 1, (file) => files[file]?.role === 'source');
+  const best = leader === undefined ? largest(values) : (values[leader] as number);
+  return best === 0 ? values : mapped(values, (value) => Math.min(1, value / best));
+}
+
+/** The files that the request calls by name, with or without their folders. A name that many share says less. */
 function spelledOut(corpus: Corpus, request: string): Float64Array {
   const named = corpus.zeros();
-  for (const typed of pathsIn(request))
-    for (const file of corpus.named(baseName(typed)))
-      if (`/${corpus.files[file]?.path}`.toLowerCase().endsWith(`/${typed.toLowerCase()}`)) named[file] = 1;
+  for (const typed of pathsIn(request)) {
+    const ending = `/${typed.toLowerCase()}`;
+    const fits = (file: number): boolean => `/${corpus.files[file]?.path}`.toLowerCase().endsWith(ending);
+    const files = corpus.named(baseName(typed)).filter(fits);
+    for (const file of files) named[file] = Math.max(named[file] as number, 1 / Math.sqrt(files.length));
+  }
   return named;
 }
 
@@ -68,44 +76,41 @@ function signalsOf(corpus: Corpus, request: string, query: QueryTerm[], { signal
     text.file,
     (score, at) => score / bestFile + (text.chunk[at] as number) / bestChunk + 0.3 * (name[at] as number),
   );
-  const bestSource = largest(mapped(text.file, (score, at) => (corpus.files[at]?.role === 'source' ? score : 0)));
   const { tested, mentioned } = followPointers(corpus, match);
-  const { similar, associated } = matchHistory(corpus, query);
   return {
     chunk: levelled(text.chunk),
-    file: mapped(text.file, (score) => Math.min(1, score / (bestSource || bestFile))),
+    file: ofBest(corpus, text.file),
     cover: levelled(text.cover),
     pair: levelled(text.pair),
+    code: ofBest(corpus, text.code),
     declared: levelled(text.declared),
-    declaredPair: levelled(text.declaredPair),
     name,
     wholeName: text.wholeName,
     folder: levelled(text.folder),
+    scope: levelled(text.scope),
     spelledOut: spelledOut(corpus, request),
     tested: levelled(tested),
     mentioned: levelled(mentioned),
-    similar: levelled(similar, 5),
-    associated: levelled(associated),
-    justNow: levelled(corpus.layout.changed.justNow, 5),
+    associated: levelled(matchHistory(corpus, query)),
     lately: levelled(corpus.layout.changed.lately, 5),
-    size: corpus.each(({ length }) => Math.log1p(length)),
-    header: corpus.each(({ path }) => Number(path.endsWith('.h') || path.endsWith('.d.ts'))),
+    prior: corpus.priors,
   };
 }
 
 /** Source, and any file that is spelled out. One place goes to a test, page or setting where the request speaks of such. */
 function bestFiles(corpus: Corpus, request: string, signals: Signals, count: number): number[] {
-  const scores = corpus.zeros();
+  // A prior may be below zero, and a file must be above it to be picked.
+  const scores = corpus.zeros().fill(100);
   for (const [name, weight] of Object.entries(WEIGHTS)) {
     const values = signals[name as keyof Signals];
     for (let file = 0; file < scores.length; file++) add(scores, file, weight * (values[file] as number));
   }
-  // Size and recent work only order the files that something in the request leads to.
+  // The prior and recent work only order the files that something in the request leads to.
   const evidence = [
     signals.cover,
     signals.name,
     signals.folder,
-    signals.similar,
+    signals.associated,
     signals.mentioned,
     signals.spelledOut,
   ];
@@ -115,7 +120,7 @@ function bestFiles(corpus: Corpus, request: string, signals: Signals, count: num
       return role !== 'task' && accepts(role, file) && evidence.some((values) => values[file] !== 0);
     });
   const asked = best(1, (role) => ASKS_FOR[role]?.test(request) ?? false);
-  const found = best(count, (role, file) => role === 'source' || signals.spelledOut[file] === 1 || file === asked[0]);
+  const found = best(count, (role, file) => role === 'source' || signals.spelledOut[file] !== 0 || file === asked[0]);
   return found.length > 0 ? found : best(count, () => true);
 }
 

@@ -10,6 +10,7 @@ const GENERATED_PATH =
   /(^|\/)(node_modules|bower_components|vendor|third[_-]party|dist|coverage|_*generated_*|__snapshots__|\.next|\.yarn|\.?venv)\/|[.-](min|bundle|generated|gen|pb|g|designer)\.\w+$|_(pb2|generated)\.\w+$|[.-]lock\.\w+$|shrinkwrap\.json$/i;
 const GENERATED_NOTICE =
   /^\W*(@generated|<?auto-?generated|(this (file|code) (is|was|has been) |code )?(auto-?|automatically )?generated (by|from|automatically|file|with)\b)/im;
+const SOURCE_MAP = /^\/[/*]# sourceMappingURL=/;
 const TEST_PATH =
   /(^|\/)(tests?|__tests__|__mocks__|specs?|e2e|testdata|fixtures?|[\w.]+\.Tests?)\/|[._-](test|spec|stories)s?\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|[a-z](Tests?|Spec)\.\w+$/;
 
@@ -23,7 +24,11 @@ export function roleOf(path: string, boardFolder = '.tasks'): Role | undefined {
   return SETTINGS.has(extension) || /(^|\/)(Docker|Make)file$/.test(path) ? 'settings' : undefined;
 }
 
-/** Says so at its top, or is minified. */
+/** Says so at its top, ends with a compiler's source map, or is minified. */
 export function isGenerated(text: string, lineCount: number): boolean {
-  return GENERATED_NOTICE.test(text.slice(0, 600)) || (text.length > 2000 && text.length / lineCount > 400);
+  return (
+    GENERATED_NOTICE.test(text.slice(0, 600)) ||
+    SOURCE_MAP.test(text.slice(text.trimEnd().lastIndexOf('\n') + 1)) ||
+    (text.length > 2000 && text.length / lineCount > 400)
+  );
 }

@@ -3,7 +3,7 @@ import { FIRST_CHUNK, FOLDER_CHUNK, type IndexedFile, NAME_CHUNK } from './docum
 import { findTerms, type Matches } from './postings';
 import { type QueryTerm, rarity, saturated, termsOf } from './query';
 
-const NAMES = ['chunk', 'file', 'cover', 'pair', 'declared', 'declaredPair', 'name', 'wholeName', 'folder'] as const;
+const NAMES = ['chunk', 'file', 'cover', 'pair', 'declared', 'name', 'wholeName', 'folder', 'scope', 'code'] as const;
 
 export interface TextMatch {
   /** A number for each file. */
@@ -42,15 +42,16 @@ function worthsOf(matches: Matches, query: readonly QueryTerm[], fileCount: numb
     if (parts & TEXT) counts.text++;
     if (parts & DECLARATION) counts.declaration++;
   });
-  return found.map(({ name, folder, text, declaration }, term) => {
-    const { weight, isPair } = query[term] as QueryTerm;
-    const among = (count: number): number => weight * rarity(count, fileCount);
+  return found.map(({ name, folder, text, declaration }, place) => {
+    const term = query[place] as QueryTerm;
+    const among = (count: number): number => term.weight * rarity(count, fileCount);
+    // A word that the project names things with says more than one that is merely rare.
+    const ownWord = 1 + Math.log1p((3 * (name + declaration)) / (text + 1)) / 2;
     return {
-      weight,
-      isPair,
+      term,
       name: among(name),
       folder: among(folder),
-      text: among(text),
+      text: among(text) * ownWord,
       declaration: among(declaration),
     };
   });
@@ -66,13 +67,18 @@ export function matchText(corpus: Corpus, query: readonly QueryTerm[]): TextMatc
   eachUse(matches, (file, term, parts, from, to) => {
     const worth = worths[term] as (typeof worths)[number];
     const { length, nameLength } = files[file] as IndexedFile;
-    if (parts & NAME) add(signals.name, file, worth.name);
-    if (parts & NAME && !worth.isPair) add(signals.wholeName, file, worth.weight / nameLength);
+    const { weight, isPair, isScope, isCode } = worth.term;
+    if (parts & NAME) {
+      add(signals.name, file, worth.name);
+      if (!isPair) add(signals.wholeName, file, weight / nameLength);
+    }
     if (parts & FOLDER) add(signals.folder, file, worth.folder);
-    if (parts & DECLARATION) add(worth.isPair ? signals.declaredPair : signals.declared, file, worth.declaration);
+    if (isScope && parts & (NAME | FOLDER)) add(signals.scope, file, parts & FOLDER ? worth.folder : worth.name);
+    if (parts & DECLARATION) add(signals.declared, file, worth.declaration);
     if (!(parts & TEXT)) return;
     add(signals.cover, file, worth.text);
-    if (worth.isPair) add(signals.pair, file, worth.text);
+    if (isPair) add(signals.pair, file, worth.text);
+    if (isCode) add(signals.code, file, worth.text);
     let count = 0;
     for (let at = from; at < to; at++) {
       const chunk = matches.chunk(at) - FIRST_CHUNK;
@@ -80,7 +86,7 @@ export function matchText(corpus: Corpus, query: readonly QueryTerm[]): TextMatc
       count += matches.count(at);
       add(chunkScores, (firstChunks[file] as number) + chunk, worth.text * saturated(matches.count(at)));
     }
-    add(signals.file, file, worth.text * saturated(count, length / averageFile, 3));
+    add(signals.file, file, worth.text * saturated(count, length / averageFile, 6));
   });
   for (let file = 0; file < files.length; file++)
     signals.chunk[file] = largest(chunkScores, firstChunks[file], firstChunks[file + 1]);
