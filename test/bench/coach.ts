@@ -1,14 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { buildSync } from 'esbuild';
 import fc from 'fast-check';
-import { answerChecked } from '../../ext/ai/coach/pipeline';
 import { BoardLocation } from '../../ext/store/location';
-import { GOOD, prepare, REQUEST, shop } from '../coach/shop';
+import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
+import { GOOD, REQUEST, shop } from '../coach/shop';
 import { CLI } from '../support/project';
-import { cleanEnv, writeFiles } from '../support/scratch';
+import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
 import { printHead, printRow, sample, timeProcess } from './timing';
 
 const COMMITS = 1000;
@@ -45,6 +47,14 @@ function makeProject(count: number, seed: number) {
   return project.commitAll();
 }
 
+/** Bundled, as it ships. Under tsx each use of an import is a getter's call, which shows in the search's loops. */
+function bundledPipeline(): typeof import('../../ext/ai/coach/pipeline') {
+  const outfile = join(scratchFolder(), 'pipeline.cjs');
+  const entryPoints = [join(import.meta.dirname, '../../ext/ai/coach/pipeline.ts')];
+  buildSync({ entryPoints, outfile, bundle: true, platform: 'node', logLevel: 'error' });
+  return createRequire(outfile)(outfile);
+}
+
 async function timed(work: () => Promise<unknown>) {
   const start = performance.now();
   await work();
@@ -53,12 +63,14 @@ async function timed(work: () => Promise<unknown>) {
 
 /** Past 5,000 tasks, it also tries 50,000 files. */
 export async function benchCoach(size: number, seed: number) {
+  const { answerChecked, prepareTurn } = bundledPipeline();
   const columns = [
     'First index',
     'Longest block',
     'Index, MB',
     'Before',
     'Before, after an edit',
+    'Before, after a commit',
     'After',
     'Added to a CLI run',
   ];
@@ -66,31 +78,39 @@ export async function benchCoach(size: number, seed: number) {
   for (const count of size > 5000 ? [5000, 50_000] : [5000]) {
     const project = makeProject(count, seed);
     project.write({ 'board.yaml': 'backends:\n  default: lm-studio\n' });
+    const prepare = () => prepareTurn({ store: new MarkdownStateManager(project.folder), prompt: REQUEST });
     await sleep(100);
     const blocks = monitorEventLoopDelay({ resolution: 1 });
     blocks.enable();
-    const first = await timed(() => prepare(project, REQUEST));
+    const first = await timed(prepare);
     blocks.disable();
     const megabytes = statSync(join(new BoardLocation(project.folder).cacheFolder, 'code-index')).size / 2 ** 20;
-    const before = await sample(21, () => timed(() => prepare(project, REQUEST)));
+    const before = await sample(21, () => timed(prepare));
     const edited = await sample(11, (run) => {
       writeFiles(project.root, { 'src/mail.ts': `export const mail = ${run};` });
-      return timed(() => prepare(project, REQUEST));
+      return timed(prepare);
     });
     const after = await sample(21, async () => {
       let answeredAt = 0;
-      await answerChecked(await prepare(project, REQUEST), async () => {
+      await answerChecked(await prepare(), async () => {
         answeredAt = performance.now();
         return { text: GOOD };
       });
       return performance.now() - answeredAt;
     });
+    const committed = await sample(5, (run) => {
+      writeFiles(project.root, { 'src/mail.ts': `export const sent = ${run};` });
+      project.commitAll();
+      return timed(prepare);
+    });
+    // The index is saved a moment later.
+    await sleep(4000);
     const dryRun = [process.execPath, CLI, 'chat', REQUEST, '--dry-run'];
     const cli = (...flags: string[]) => sample(5, () => timeProcess(project.root, [...dryRun, ...flags]));
     const added = (await cli('--coach')) - (await cli());
     printRow(
       count,
-      ...[first, blocks.max / 1e6, megabytes, before, edited, after, added].map((value) => value.toFixed(0)),
+      ...[first, blocks.max / 1e6, megabytes, before, edited, committed, after, added].map((value) => value.toFixed(0)),
     );
   }
 }

@@ -87,6 +87,17 @@ describe('the index', () => {
     expect(readFileSync(file, 'latin1')).not.toContain('guest');
   });
 
+  test('is saved after a request that follows a commit, not before it', async () => {
+    const project = shop();
+    await retrieved(project, REQUEST);
+    const file = indexFileOf(project);
+    const { size } = statSync(file);
+    writeFiles(project.root, { 'src/refund.ts': 'export const giraffe = 1;' });
+    project.commitAll('Refund');
+    expect([await retrieved(project, 'fix the giraffe'), statSync(file).size]).toEqual([['src/refund.ts'], size]);
+    await expect.poll(() => statSync(file).size, { timeout: 15_000 }).toBeGreaterThan(size);
+  });
+
   test('reports progress, can be stopped, and goes on from there', async () => {
     const files = Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`src/m${at}.ts`, filler(600)]));
     const project = shop(files);

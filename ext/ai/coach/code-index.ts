@@ -6,7 +6,7 @@ import { indexFile } from '../../model/retrieval/documents';
 import { type Role, roleOf } from '../../model/retrieval/roles';
 import { type BoardLocation, toPosix } from '../../store/location';
 import { Workspace } from '../workspace';
-import { type Entry, type History, loadIndex, saveIndex } from './index-file';
+import { type Entry, type History, loadIndex, type SavedIndex, saveIndex } from './index-file';
 import { updateHistory } from './index-history';
 import { inSlices } from './pace';
 
@@ -14,6 +14,7 @@ const MOST_FILES = 100_000;
 const MOST_BYTES = 512 * 1024;
 /** Progress is told only of work that a person would notice. */
 const PROGRESS_MS = 250;
+const SAVE_AFTER_MS = 2000;
 
 export interface Watch {
   signal?: AbortSignal;
@@ -63,6 +64,8 @@ export class CodeIndex {
   private listed: string[] | undefined;
   private history: History = { changes: [] };
   private unsaved = 0;
+  private hasServed = false;
+  private saveTimer: NodeJS.Timeout | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(private readonly location: BoardLocation) {
@@ -117,6 +120,16 @@ export class CodeIndex {
     if (count > 0) this.corpus = undefined;
   }
 
+  /** A command may end after its one request. A host that asks again has time to save between requests. */
+  private async save(index: SavedIndex): Promise<void> {
+    this.unsaved = 0;
+    if (!this.hasServed) return saveIndex(this.location, index);
+    clearTimeout(this.saveTimer);
+    this.saveTimer = setTimeout(() => {
+      this.queue = this.queue.then(() => saveIndex(this.location, index));
+    }, SAVE_AFTER_MS).unref();
+  }
+
   private async update({ signal, onProgress }: Watch): Promise<Corpus> {
     // Git lists the files while this process looks at the ones that it knows.
     const [paths, { entries, touched }] = await Promise.all([
@@ -149,16 +162,14 @@ export class CodeIndex {
     const hasNewCommits = history.head !== this.history.head;
     this.noteChanges(entries.size - current.length + Number(hasNewCommits));
     this.history = history;
-    if (hasNewCommits || this.unsaved * 200 > current.length) {
-      await saveIndex(this.location, { entries: current, history });
-      this.unsaved = 0;
-    }
+    if (hasNewCommits || this.unsaved * 200 > current.length) await this.save({ entries: current, history });
     this.corpus ??= new Corpus(
       current.map(({ file }) => file).filter((file) => file !== undefined),
       history.changes,
       corpus,
     );
     this.listed = paths;
+    this.hasServed = true;
     return this.corpus;
   }
 }

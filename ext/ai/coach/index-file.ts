@@ -21,7 +21,7 @@ export interface History {
   changes: PastChange[];
 }
 
-interface SavedIndex {
+export interface SavedIndex {
   entries: Entry[];
   history: History;
 }
