@@ -116,10 +116,10 @@ const CAUSES: Record<string, string> = {
 };
 
 export function writeError(file: string, error: unknown): BoardError {
-  return new BoardError(
-    'io',
-    `Could not write ${file}: ${CAUSES[errorCode(error) ?? ''] ?? messageOf(error)}. Nothing was changed.`,
-  );
+  const { code = '', syscall } = error as NodeJS.ErrnoException;
+  const isHeld = process.platform === 'win32' && syscall === 'rename' && ['EPERM', 'EACCES', 'EBUSY'].includes(code);
+  const cause = isHeld ? 'another program has it open' : (CAUSES[code] ?? messageOf(error));
+  return new BoardError('io', `Could not write ${file}: ${cause}. Nothing was changed.`);
 }
 
 /** Our own JSON, which may be missing or damaged. */

@@ -50,7 +50,8 @@ function isAbandoned(ownerFile: string, owner: string): boolean {
 /** Removes one owner by its unique name, so that it can never remove a later owner by mistake. */
 function release(lock: string, owner: string | undefined): void {
   try {
-    if (owner) rmSync(join(lock, owner), { force: true });
+    // A virus scanner may have the new file open. Node retries only a recursive removal.
+    if (owner) rmSync(join(lock, owner), { force: true, recursive: true, maxRetries: 3 });
     rmdirSync(lock);
   } catch {
     // Somebody else has taken it already.

@@ -1,6 +1,7 @@
 import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { isRecordPath, RECORD_FOLDERS } from '../model/layout';
+import { toPosix } from './location';
 import type { MarkdownStateManager } from './markdown-state-manager';
 import { yieldToOthers } from './task-index';
 
@@ -9,6 +10,12 @@ const LONGEST_DELAY_MS = 1500;
 const POLL_MS = 500;
 /** Network drives and overflowing event queues lose events, so now and then every file is checked. */
 const SWEEP_MS = 20_000;
+
+/** Windows will not remove or rename a folder while one inside it is watched, but one watch there can cover a tree. */
+const IS_ONE_WATCH = process.platform === 'win32';
+const needsWatch = (folder: string): boolean => !IS_ONE_WATCH || folder === '';
+
+const isBoardText = (path: string): boolean => /\.(md|ya?ml)$/i.test(path);
 
 interface Watch {
   /** Absent where the system refused, as when its watches have run out. */
@@ -98,7 +105,9 @@ export class Watcher {
   }
 
   private check(): void {
-    const isBlind = [...this.watches.values()].some(({ handle, identity }) => identity && !handle);
+    const isBlind = [...this.watches].some(
+      ([folder, { handle, identity }]) => needsWatch(folder) && identity && !handle,
+    );
     if (!this.rewatch() && Date.now() - this.sweptAt < (isBlind ? 4 * POLL_MS : SWEEP_MS)) return;
     this.sweptAt = Date.now();
     this.notice();
@@ -111,11 +120,15 @@ export class Watcher {
   }
 
   private onEvent(folder: string, event: string, name: string | null): void {
-    if (name?.endsWith('-tmp')) return;
-    if (isRecordPath(folder + (name ?? ''))) return void this.noticeRecords();
+    const path = folder + toPosix(name ?? '');
+    if (path.endsWith('-tmp')) return;
+    if (isRecordPath(path)) return void this.noticeRecords();
+    // A tree's watch also reports logs and transcripts, and each folder whose files change.
+    const parent = path.slice(0, path.lastIndexOf('/') + 1);
+    if (IS_ONE_WATCH && (!this.watches.has(parent) || (event === 'change' && name && !isBoardText(path)))) return;
     // Where names ignore letter case, only a new listing shows what a renamed file is called.
     const isEdit = event === 'change' || process.platform === 'linux';
-    this.notice(isEdit && name && /\.(md|ya?ml)$/i.test(name) ? folder + name : undefined);
+    this.notice(isEdit && isBoardText(path) ? path : undefined);
   }
 
   /** Watches each folder that holds tasks, and says whether any watch had to change. */
@@ -134,13 +147,13 @@ export class Watcher {
       else if (old) this.noticeRecords();
       const entry: Watch = { handle: undefined, identity };
       this.watches.set(folder, entry);
+      if (!needsWatch(folder)) continue;
       try {
-        entry.handle = watch(absolute, { persistent: false }, (event, name) => this.onEvent(folder, event, name)).on(
-          'error',
-          () => {
-            entry.identity = undefined;
-          },
-        );
+        entry.handle = watch(absolute, { persistent: false, recursive: IS_ONE_WATCH }, (event, name) =>
+          this.onEvent(folder, event, name),
+        ).on('error', () => {
+          entry.identity = undefined;
+        });
       } catch {
         // The poll covers it.
       }
