@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { FileStatus, GitService } from '../../git/git-service';
 import { fitsCommandLine, literal, splitOutput } from '../../git/raw';
 import type { Branch } from '../../git/refs';
+import type { Board } from '../../model/board';
 import { BoardError, messageOf } from '../../model/errors';
 import { plural } from '../../model/words';
 import { RunStates } from '../../store/run-states';
@@ -77,8 +78,8 @@ export async function removeBranch(found: TaskInGit, changed?: FileStatus[]): Pr
   return { branch: branch.name, worktree: open?.root ?? null };
 }
 
-async function cleanUp(context: Context, id: string): Promise<Cleaned['removed'][number]> {
-  const found = await findTaskInGit(context, id);
+async function cleanUp(context: Context, id: string, known?: Board): Promise<Cleaned['removed'][number]> {
+  const found = await findTaskInGit(context, id, known);
   const { git, refs, base, task } = found;
   const branch = requireBranch(found);
   requireNoRun(context, task);
@@ -101,11 +102,12 @@ export const cleanup = defineCommand({
     context.store.inGitTurn(async () => {
       if (id !== undefined) return { removed: [await cleanUp(context, id)], kept: [] };
       const cleaned: Cleaned = { removed: [], kept: [] };
-      const { branches } = await readBranchStatus(context, await context.store.read());
+      const board = await context.store.read();
+      const { branches } = await readBranchStatus(context, board);
       for (const [path, { name, isLocal, isMerged }] of Object.entries(branches)) {
         if (!isLocal) continue;
         try {
-          if (isMerged) cleaned.removed.push(await cleanUp(context, path));
+          if (isMerged) cleaned.removed.push(await cleanUp(context, path, board));
           else cleaned.kept.push({ branch: name, reason: `${name} is not merged.` });
         } catch (error) {
           cleaned.kept.push({ branch: name, reason: messageOf(error) });

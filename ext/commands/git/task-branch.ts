@@ -47,8 +47,8 @@ export async function boardWith(store: MarkdownStateManager, ref: string): Promi
   return branches.some(({ name }) => taskOf(name)?.path === version.file.path) ? extended : board;
 }
 
-export async function findTaskInGit({ store, hostFolders }: Context, ref: string): Promise<TaskInGit> {
-  const board = await boardWith(store, ref);
+export async function findTaskInGit({ store, hostFolders }: Context, ref: string, known?: Board): Promise<TaskInGit> {
+  const board = known ?? (await boardWith(store, ref));
   const task = board.resolve(ref);
   const workspace = task.workspace
     ? new Workspaces(store.location, board, hostFolders).resolve(task.workspace)
