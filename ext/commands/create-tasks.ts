@@ -24,6 +24,8 @@ export interface Carried {
   kept?: Created;
   /** Written as it is, in place of the draft's fields. */
   edit: TaskEdit;
+  /** Gives the body once the new tasks have ids. `idOf` takes a `ref`, or an id on the board. */
+  bodyWith?: (idOf: (ref: string) => string) => string;
   /** Finished YAML. */
   ownKeys: string;
 }
@@ -158,6 +160,8 @@ export async function createTasks(
   const names = await nameAll(transaction, location, tasks);
   const idOf = (link: Link): string => (typeof link === 'string' ? link : (names.get(link) as Created).id);
 
+  const idsByRef = new Map(tasks.map((task) => [task.ref, idOf(task)]));
+
   const texts = new Map<Draft, string>();
   const linked = (task: Draft): Draft[] => draftsAmong(Object.values(links.get(task) as Links).flat());
   for (const [index, task] of tasks.entries()) {
@@ -166,6 +170,7 @@ export async function createTasks(
     const { set, lists, ...rest } = edits[index] as TaskEdit;
     const edit: TaskEdit = {
       ...rest,
+      body: task.carried?.bodyWith?.((ref) => idsByRef.get(ref) ?? ref) ?? rest.body,
       set: { created: today(), ...places.get(task), ...set, id, parent: parent.map(idOf)[0] },
       lists: { ...lists, dependsOn: { map: String, add: dependsOn.map(idOf) } },
     };

@@ -20,10 +20,16 @@ export function parseId(id: string): NumberedId | undefined {
   };
 }
 
+/** Obsidian links to a note by its file's name, as in `[[tasks/TASK-7.md|Add login]]`. */
+function linkedId(link: string): string {
+  const name = fileNameOf(link.slice(2, -2).split(/[|#[]/)[0] as string).replace(/\.md$/i, '');
+  return idInFileName(`${name}.md`) ?? name;
+}
+
 /** Equal for all spellings of one id, and ordered as people count: 9 before 10, 3.9 before 3.10. */
 export function idKey(id: string): string {
   const numbered = parseId(id);
-  if (!numbered) return `~${fold(id)}`;
+  if (!numbered) return id.startsWith('[[') && id.endsWith(']]') ? idKey(linkedId(id)) : `~${fold(id)}`;
   const { prefix, digits } = numbered;
   const sortable = digits.includes('.') ? digits.replace(/\d+/g, (part) => part.length + part) : digits.length + digits;
   return `${prefix} ${sortable}`;

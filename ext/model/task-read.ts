@@ -63,6 +63,12 @@ export function readPoints(text: string): number | undefined {
 
 const stemOf = (path: string): string => fileNameOf(path).replace(/\.md$/i, '');
 
+/** Beans names a file `ID--words.md`, and repeats the id in a comment. */
+function idInComment(path: string, text: string): string | undefined {
+  const id = /^\ufeff?---\r?\n# (\S+)\r?\n/.exec(text)?.[1];
+  return id && fileNameOf(path).startsWith(`${id}--`) ? id : undefined;
+}
+
 function namedTask(path: string, id = idInFileName(path) ?? stemOf(path), title?: string): TaskFile {
   const fromName = (): string => {
     const stem = stemOf(path);
@@ -155,7 +161,7 @@ function readFields(path: string, text: string): TaskFile {
 
   const title = entries.title?.value;
   const written = title?.kind === 'scalar' ? oneLine(title.text) : '';
-  const task = namedTask(path, single('id'), written || titleHeading(body)?.title);
+  const task = namedTask(path, single('id') ?? idInComment(path, text), written || titleHeading(body)?.title);
   for (const field of TEXT_FIELDS) task[field] = single(field);
   for (const field of LIST_FIELDS) {
     const node = entries[field]?.value;

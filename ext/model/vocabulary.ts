@@ -12,7 +12,7 @@ const KEYS = {
   labels: 'labels label tags tag',
   dependsOn: 'dependson dependencies depends deps blockedby after',
   sprint: 'sprint iteration',
-  created: 'created createdat createddate',
+  created: 'created createdat createddate datecreated',
   due: 'due duedate dueat dueon deadline',
   parent: 'parent parentid parenttask parenttaskid',
   plan: 'plan planid',
@@ -91,4 +91,5 @@ export const usualStageId = (name: string): string | undefined => stages.get(bar
 export const kindOf = (name: string): Meaning<StageKind> | undefined => kinds.get(usualStageId(name) ?? bare(name));
 
 /** A key that another tool sets to the time of each edit. */
-export const isEditStamp = (key: string): boolean => /^(updated|modified|lastmodified)(at|date|on)?$/.test(fold(key));
+export const isEditStamp = (key: string): boolean =>
+  /^(updated|modified|lastmodified|datemodified)(at|date|on)?$/.test(fold(key));

@@ -3,23 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dispatch } from '../../ext/commands/dispatch';
 import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
+import { imported, sourceFile } from '../support/import';
 import { Project, taskText } from '../support/project';
 import { scratchFolder, writeFiles } from '../support/scratch';
 
 const FIXTURES = join(import.meta.dirname, '../fixtures/import');
 const sample = (name: string) => readFileSync(join(FIXTURES, name), 'utf8');
-
-function sourceFile(name: string, text: string | Buffer) {
-  const folder = scratchFolder('source');
-  writeFiles(folder, { [name]: text });
-  return join(folder, name);
-}
-
-async function imported(path: string, fields = {}, project = new Project({})) {
-  const result = await project.call('import', { path, ...fields });
-  const tasks = await Promise.all(result.tasks.map(({ id }) => project.call('show', { id })));
-  return { ...result, tasks, project };
-}
 
 const fromSample = (name: string) => imported(join(FIXTURES, name));
 

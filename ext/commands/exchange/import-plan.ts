@@ -12,15 +12,19 @@ import { type Data, FORMATS, type Item, nameOf, type Skipped, type Source } from
 import { itemEdit } from '../../model/exchange/item-edit';
 import { itemText } from '../../model/exchange/item-text';
 import { type Links, linkItems, type Target } from '../../model/exchange/links';
+import { mentionRewriter } from '../../model/exchange/mentions';
 import { type DateOrder, dateReader } from '../../model/exchange/source-dates';
+import { type NewSprint, newSprints } from '../../model/exchange/source-sprints';
 import { StageMap } from '../../model/exchange/source-stages';
 import { formatEntries } from '../../model/exchange/yaml-data';
 import { findCycles, formatPath } from '../../model/graph';
 import { mayBeTask } from '../../model/layout';
 import { LIMITS } from '../../model/limits';
+import { isFinished } from '../../model/stages';
 import { ARCHIVE, type Task } from '../../model/task';
 import { isDeviceName, plural, slug } from '../../model/words';
 import type { MarkdownStateManager } from '../../store/markdown-state-manager';
+import { readPlanning } from '../../store/planning';
 import type { Transaction } from '../../store/transaction';
 import type { Draft } from '../create-tasks';
 
@@ -28,6 +32,7 @@ import type { Draft } from '../create-tasks';
 export interface ImportPlan {
   drafts: Map<Item, Draft>;
   stages: StageMap;
+  sprints: NewSprint[];
   /** Set for an export of a board whose ids are all free here. */
   keepsIds: boolean;
   skipped: Skipped[];
@@ -141,7 +146,8 @@ export function planImport(
     throw new BoardError('invalid', `The board would be over the limit of ${LIMITS.taskFiles} files.`);
 
   const keepsIds = source.format === 'agent-board' && items.every(({ id }) => id === undefined || !board.find(id));
-  const links = linkItems(source, boardLookup(transaction, source, origins));
+  const onBoard = boardLookup(transaction, source, origins);
+  const [links, rewriteMentions] = [linkItems(source, onBoard), mentionRewriter(source, onBoard)];
   const refs = new Map(items.map((item, index) => [item, `\0${index}`]));
   const refOf = (target: Target): string =>
     typeof target === 'string' ? target : (refs.get(target) ?? (present.get(target) as Task).id);
@@ -172,11 +178,17 @@ export function planImport(
         archived,
         kept,
         edit: { ...edit, body },
+        bodyWith: kept ? undefined : (idOf) => rewriteMentions(item, body, (target) => idOf(refOf(target))),
         ownKeys: formatEntries(own),
       },
     };
   };
   const drafts = new Map(items.map((item, index) => [item, toDraft(item, index)]));
+
+  const isOver = (item: Item): boolean => item.archived || isFinished(stages.stageOf(item).kind);
+  // An export that keeps its ids brings its own sprints.
+  const sprints =
+    keepsIds && source.files ? [] : newSprints(items, readPlanning(store.location, board).sprints, isOver, readDate);
 
   const warnings = [...notes].map(([field, examples]) => {
     const cause = ['dependsOn', 'blocks', 'parent'].includes(field)
@@ -187,6 +199,7 @@ export function planImport(
   return {
     drafts,
     stages,
+    sprints,
     keepsIds,
     skipped,
     warnings: items.length > 0 ? [...warnings, ...cycleWarnings(links).slice(0, 10)] : [],

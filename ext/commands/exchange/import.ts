@@ -14,6 +14,7 @@ import { type Context, defineCommand, described, optional } from '../command';
 import { type Created, createTasks } from '../create-tasks';
 import { init } from '../init';
 import { addPlan } from '../planning/plans';
+import { addSprint } from '../planning/sprints';
 import { type ImportPlan, planImport } from './import-plan';
 
 /** An exported board's other files go where there is none. Its settings also replace those that `init` wrote. */
@@ -42,9 +43,10 @@ async function write(
     );
   }
   const drafts = [...plan.drafts.values()];
+  const planning = readPlanning(store.location, transaction.board);
+  for (const { name, ...values } of plan.sprints) addSprint(transaction, planning, name, values);
   if (source.plan) {
     const { title, goal } = source.plan;
-    const planning = readPlanning(store.location, transaction.board);
     const id = planning.plans.named(title)?.id ?? addPlan(transaction, planning, title, goal);
     for (const { carried } of drafts) if (carried?.edit.set) carried.edit.set.plan ??= id;
   }
@@ -95,6 +97,7 @@ export const importTasks = defineCommand({
         dryRun,
         tasks,
         newStages,
+        newSprints: plan.sprints.map(({ name }) => name),
         warnings: plan.warnings,
       };
     };

@@ -1,9 +1,10 @@
 import { parse } from 'csv-parse/sync';
 import { BoardError, messageOf } from '../errors';
-import { fold } from '../words';
+import { compareText, fold } from '../words';
 import { extraNamed, itemFrom, meaningOf } from './fields';
 import { type Format, type Item, isData, type Source } from './item';
-import { fromJira } from './jira';
+import { fromJira, inEnglish, jiraCell } from './jira';
+import { fromLinear, linearCell } from './linear';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const ROWS_ABOVE_HEADER = 30;
@@ -22,7 +23,7 @@ function findHeader(text: string): { delimiter: string; index: number } {
   for (const delimiter of SEPARATORS) {
     const rows = parse(start, { ...OPTIONS, delimiter, to: ROWS_ABOVE_HEADER, skip_records_with_error: true });
     for (const [index, row] of rows.entries()) {
-      const names = new Set(row.flatMap((cell) => (cell.length < 80 && meaningOf(cell.trim())?.name) || []));
+      const names = new Set(row.flatMap((cell) => (cell.length < 80 && meaningOf(inEnglish(cell.trim()))?.name) || []));
       const known = names.has('title') ? names.size + (row.length > 1 ? 0.5 : 0) : 0;
       if (known > best.known) best = { delimiter, index, known };
     }
@@ -52,16 +53,22 @@ function fromOwnRow(item: Item): Item {
   return { ...item, description: undefined, body: item.description ? `\n${item.description}\n` : '' };
 }
 
-/** A cycle has a number, and a name only if somebody gave it one. */
-function fromLinear(item: Item): Item {
-  const number = extraNamed(item, 'cyclenumber');
-  return { ...item, sprint: item.sprint ?? (number === undefined ? undefined : `Cycle ${number}`) };
-}
+/** These tools list the newest first. New ids should count up as the old ones did. */
+const oldestFirst = (items: Item[]): Item[] =>
+  items
+    .map((item) => ({ item, key: (item.id ?? '').replace(/\d+$/, (digits) => digits.padStart(10, '0')) }))
+    .sort((a, b) => compareText(a.key, b.key))
+    .map(({ item }) => item);
 
-const REFINE: Partial<Record<Format, (item: Item) => Item>> = {
-  'agent-board': fromOwnRow,
-  jira: fromJira,
-  linear: fromLinear,
+const CELLS: Partial<Record<Format, (column: string, text: string) => unknown>> = {
+  jira: jiraCell,
+  linear: linearCell,
+};
+
+const REFINE: Partial<Record<Format, (items: Item[]) => Item[]>> = {
+  'agent-board': (items) => items.map(fromOwnRow),
+  jira: (items) => oldestFirst(fromJira(items)),
+  linear: (items) => oldestFirst(fromLinear(items)),
 };
 
 export function readCsv(text: string): Source {
@@ -73,8 +80,9 @@ export function readCsv(text: string): Source {
     throw new BoardError('invalid', `The CSV is broken. ${messageOf(error).slice(0, 300)}`);
   }
   const header = (rows[headerIndex] as string[]).map((cell, column) => cell.trim() || `Column ${column + 1}`);
-  const source: Source = { format: formatOf(header), items: [], skipped: [] };
-  const refine = REFINE[source.format] ?? ((item: Item): Item => item);
+  const columns = header.map(inEnglish);
+  const source: Source = { format: formatOf(columns), items: [], skipped: [] };
+  const readCell = CELLS[source.format] ?? ((_: string, cell: string): unknown => cell);
   // Cells pasted from the web hold no-break spaces.
   const clean = (cell: string): string => (source.format === 'agent-board' ? cell : cell.replaceAll('\u00a0', ' '));
   const isFilled = (cell: string): boolean => cell.trim() !== '';
@@ -83,13 +91,15 @@ export function readCsv(text: string): Source {
     if (index <= headerIndex || repeatsHeader) continue;
     const item = itemFrom(
       `row ${index + 1}`,
-      row.map((cell, column) => [header[column] ?? '', clean(fromCell(cell))]),
+      row.flatMap((cell, at) =>
+        isFilled(cell) ? [[columns[at] ?? '', readCell(columns[at] ?? '', clean(fromCell(cell)))]] : [],
+      ),
     );
     const reason = row.slice(header.length).some(isFilled)
       ? `It has more cells than the header. Put quotes around a value that holds "${delimiter}".`
       : /^(grand |sub)?totals?:?$/i.test(item.title) && !item.id && !item.stage && 'It is a total, not a task.';
     if (reason) source.skipped.push({ source: item.where, reason });
-    else source.items.push(refine(item));
+    else source.items.push(item);
   }
-  return source;
+  return { ...source, items: REFINE[source.format]?.(source.items) ?? source.items };
 }

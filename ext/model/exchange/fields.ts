@@ -22,7 +22,7 @@ const NAMES = {
   blocks: 'blocks blocking before outwardissuelink(blocks) blocking(dependencies)',
   parent: 'parentkey * parentissue epiclink parentitem',
   sprint: '* cyclename cycle',
-  created: '* createdon createdtime datecreated',
+  created: '* createdon createdtime',
   due: '* dueby targetdate enddate',
   archived: 'archived archivedat',
   rank: '*',

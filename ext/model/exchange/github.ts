@@ -16,6 +16,12 @@ function linksIn(value: unknown, byUrl: boolean): string[] {
 const priorityIn = (label: string): string | undefined =>
   priorityOf(/^(?:prio(?:rity)?\W+|(?=p\d$))(.+)|^(\w+)\W+priority$/i.exec(label)?.slice(1).join('') ?? '');
 
+/** The column that a project has the issue in. */
+const projectStage = (record: Data): string | undefined =>
+  listOf(record.projectItems)
+    .map((entry) => textIn(isData(entry) ? entry.status : undefined))
+    .find(Boolean);
+
 function toItem({ where, record }: Located): Item {
   const {
     id,
@@ -35,11 +41,12 @@ function toItem({ where, record }: Located): Item {
   const url = textIn(record.html_url ?? record.url);
   const byUrl = url !== undefined;
   const isDropped = /^(not_planned|duplicate)$/i.test(String(record.stateReason ?? record.state_reason));
+  const isClosed = closed === true || /^closed$/i.test(item.stage ?? '');
   const named = [...(item.description ?? '').matchAll(/\b(?:depends on|blocked by):?((?:[ ,&]+(?:and )?#\d+)+)/gi)];
   return {
     ...item,
     aliases: item.aliases.concat(url ?? []),
-    stage: isDropped ? 'cancelled' : (item.stage ?? (closed === true ? 'done' : undefined)),
+    stage: isDropped ? 'cancelled' : isClosed ? 'done' : (projectStage(record) ?? item.stage),
     priority: item.labels.map(priorityIn).find(Boolean),
     dependsOn: [...linksIn(blockedBy, byUrl), ...named.flatMap(([, list]) => list?.match(/\d+/g) ?? [])],
     blocks: linksIn(blocking, byUrl),

@@ -44,6 +44,8 @@ export interface Item {
   blocks: ItemLink[];
   parent?: ItemLink;
   sprint?: string;
+  /** When its sprint starts, and when the next one does. */
+  sprintSpan?: [start?: string, next?: string];
   plan?: string;
   workspace?: string;
   created?: string;

@@ -42,7 +42,8 @@ export function readJsonSource(text: string): Source {
     if (isData(tryParse(lines.find((line) => /^\s*[[{]/.test(line)) ?? ''))) return readLines(lines);
     value = parseTypedJson(text);
   }
-  if (Array.isArray(value)) return readRecords(value, []);
+  // `gh api --paginate --slurp` gives a list of pages.
+  if (Array.isArray(value)) return readRecords(value.flat(), []);
   if (!isData(value)) throw new BoardError('invalid', 'The JSON holds no tasks.');
   if (isOwnExport(value)) return readOwnExport(value);
   const tags = taskMasterTags(value);

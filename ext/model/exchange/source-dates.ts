@@ -22,9 +22,28 @@ export class AmbiguousDate extends BoardError {
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})(?!\d)/;
 const DAY_MS = 86_400_000;
 
+let months: Map<string, number> | undefined;
+
+/** Jira writes a month in the user's language, as in `19/févr./26`. */
+function monthNamed(word: string): number | undefined {
+  months ??= new Map(
+    ['fr', 'es', 'de'].flatMap((language) => {
+      const { format } = new Intl.DateTimeFormat(language, { month: 'short', timeZone: 'UTC' });
+      return Array.from({ length: 12 }, (_, index): [string, number] => [
+        format(Date.UTC(2000, index)).replace('.', '').toLowerCase(),
+        index + 1,
+      ]);
+    }),
+  );
+  return months.get(word.toLowerCase());
+}
+
 /** Jira and spreadsheets write two digits for the year, and a cell with no format shows its count of days. */
 function spelledOut(text: string): string {
   if (/^[3-6]\d{4}(\.\d+)?$/.test(text)) return new Date(Date.UTC(1899, 11, 30) + Number(text) * DAY_MS).toISOString();
+  const [, day, word, year] = /^(\d\d?)\/(\p{L}{3,5})\.?\/(?:20)?(\d\d)\b/u.exec(text) ?? [];
+  const month = word && monthNamed(word);
+  if (month) return `20${year}-${month}-${day}`;
   return text.replace(/^(\d\d?([-/. ])\w{1,9}\2)(\d\d)(?![\d:])/, '$120$3');
 }
 

@@ -1,5 +1,5 @@
 import type { Board } from '../board';
-import { DEFAULT_STAGE_IDS, findStage, type Stage, stageIdFor, stageNamed } from '../stages';
+import { DEFAULT_STAGE_IDS, findStage, isFinished, type Stage, stageIdFor, stageNamed } from '../stages';
 import { kindOf } from '../vocabulary';
 import type { Item, Source } from './item';
 
@@ -37,9 +37,12 @@ export class StageMap {
       !isOwn && DEFAULT_STAGE_IDS.includes(usual.id) ? stages.find((stage) => stage.kind === usual.kind) : undefined;
     const present = findStage([...stages, ...this.made], written) ?? standIn;
     if (present) return present;
+    // Where the source says that work is over, a name such as "Approved" does not overrule it.
+    const byName =
+      isOwn || (kind && isFinished(kind) && !isFinished(usual.kind)) ? undefined : kindOf(written)?.meaning;
     const stage = declared
       ? { ...declared, spelling: undefined, limit: isOwn ? declared.limit : null }
-      : { ...usual, kind: (!isOwn && kindOf(written)?.meaning) || (kind ?? usual.kind) };
+      : { ...usual, kind: byName ?? kind ?? usual.kind };
     this.made.push(stage);
     return stage;
   }

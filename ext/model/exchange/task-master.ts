@@ -34,6 +34,7 @@ function readTag([tag, tasks]: Tag, skipped: Skipped[]): Item[] {
   }
   for (const item of items) {
     const parent = parentOf(item);
+    item.priority ??= parent?.priority;
     item.dependsOn = item.dependsOn.map((id): ItemLink => {
       const sibling = parent && byId.get(`${parent.id}.${id}`);
       return sibling && sibling !== item ? sibling : prefix + id;

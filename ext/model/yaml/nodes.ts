@@ -50,9 +50,9 @@ export function textOf(node: YamlNode | undefined): string | undefined {
   return text === '' || (node.style === 'plain' && /^(~|null)$/i.test(text)) ? undefined : text;
 }
 
-/** A list item's text. Tools that keep more than a name write `{ id: … }` or `{ name: … }`. */
+/** A list item's text. Tools that keep more than a name write `{ id: … }`, `{ uid: … }` or `{ name: … }`. */
 export function itemText(item: YamlNode): string | undefined {
-  return textOf(item) ?? textOf(nodeAt(item, 'id')) ?? textOf(nodeAt(item, 'name'));
+  return textOf(item) ?? textOf(nodeAt(item, 'id')) ?? textOf(nodeAt(item, 'uid')) ?? textOf(nodeAt(item, 'name'));
 }
 
 /** A list may also be a single value or `a, b`. */
