@@ -36,7 +36,8 @@ export const filter = derived(
 export const visibleCards = derived(
   () => [cards.all, filter(), view.found, reviewedChanges()],
   (all, { matchesFields, matchesWords, text, wantsArchive }, found, reviewed) => {
-    const inText = found?.text === text ? found.paths : undefined;
+    // While a word is typed, what was found for its start stays, or those cards would blink at every key.
+    const inText = found && (text.startsWith(found.text) || found.text.startsWith(text)) ? found.paths : undefined;
     return all.filter(
       (card) =>
         (wantsArchive || !card.archived) &&

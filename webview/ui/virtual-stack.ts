@@ -27,6 +27,8 @@ export class VirtualStack extends PlainElement {
   @property({ attribute: false }) rows!: Rows;
   private tops: number[] = [];
   private range = [0, 0];
+  /** As last measured. Measuring at each render would lay the page out again for every stack. */
+  private box: DOMRect | undefined;
   private slots = new Map<string, number>();
   private slotCount = 0;
 
@@ -57,12 +59,14 @@ export class VirtualStack extends PlainElement {
   }
 
   private visibleRange(): number[] {
-    const { top, left, right } = this.getBoundingClientRect();
+    this.box ??= this.getBoundingClientRect();
+    const { top, left, right } = this.box;
     if (right < -MARGIN || left > innerWidth + MARGIN || top + this.topOf(this.rows.count) < -MARGIN) return [0, 0];
     return [Math.max(0, this.rowsAbove(-top - MARGIN) - 1), this.rowsAbove(innerHeight - top + MARGIN)];
   }
 
   measure(): void {
+    this.box = undefined;
     if (this.hasUpdated && String(this.visibleRange()) !== String(this.range)) this.requestUpdate();
   }
 
@@ -77,7 +81,7 @@ export class VirtualStack extends PlainElement {
   }
 
   protected override updated(): void {
-    // A stack above may since have changed its height.
+    // It may have moved, as when a stack above has changed its height.
     requestAnimationFrame(() => this.measure());
   }
 
