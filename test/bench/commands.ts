@@ -54,11 +54,19 @@ const freePort = () =>
     });
   });
 
+/** The page notes the time itself, since asking it from outside would add whatever it does next. */
+const firstPaintOf = (selector: string) => `new MutationObserver((_, observer) => {
+  if (!document.querySelector('${selector}')) return;
+  observer.disconnect();
+  requestAnimationFrame(() => setTimeout(() => console.log('painted ' + Date.now())));
+}).observe(document, { subtree: true, childList: true })`;
+
 /** From starting the server's process to a card on screen, in a browser that is already open. */
 export async function timeFirstCard(browser, cwd: string, command: string[], isOurs: boolean) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.addInitScript(firstPaintOf(isOurs ? '[data-task-id]' : '[draggable=true]'));
   const port = await freePort();
-  const start = performance.now();
+  const start = Date.now();
   const server = spawn(command[0], [...command.slice(1), '--no-open', '--port', `${port}`], {
     cwd,
     env: cleanEnv,
@@ -66,13 +74,12 @@ export async function timeFirstCard(browser, cwd: string, command: string[], isO
   });
   try {
     const address = await printed(server, isOurs ? ADDRESS : new RegExp(`:${port}`));
+    const painted = page.waitForEvent('console', {
+      predicate: (line) => line.text().startsWith('painted '),
+      timeout: 180_000,
+    });
     await page.goto(isOurs ? address : `http://127.0.0.1:${port}/`, { waitUntil: 'commit' });
-    await page.waitForFunction(
-      (selector) => document.querySelector(selector),
-      isOurs ? '[data-task-id]' : '[draggable=true]',
-      { timeout: 180_000 },
-    );
-    return performance.now() - start;
+    return Number((await painted).text().split(' ')[1]) - start;
   } finally {
     process.kill(-server.pid, 'SIGKILL');
     await page.close();
