@@ -15,11 +15,11 @@ export const environmentWithoutKeys = (): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
 
 /** A full path, or a name on the PATH. The current folder never counts, since a clone could put a program there. */
-export function findProgram(name: string): string | undefined {
+export function findProgram(name: string, path = process.env.PATH ?? ''): string | undefined {
   const endings = isWindows && !/\.\w{3}$/.test(name) ? (process.env.PATHEXT ?? '.EXE;.CMD').split(';') : [''];
   const places = isAbsolute(name)
     ? [name]
-    : (process.env.PATH ?? '')
+    : path
         .split(delimiter)
         .filter(isAbsolute)
         .map((folder) => join(folder, name));
@@ -31,7 +31,7 @@ export function findProgram(name: string): string | undefined {
 /** Descriptor 3 closes when we die, however we die, and the group then ends itself. */
 const WATCHDOG = '(read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-';
 
-export function kill(pid: number): void {
+function kill(pid: number): void {
   try {
     process.kill(pid, 'SIGKILL');
   } catch {
@@ -39,9 +39,15 @@ export function kill(pid: number): void {
   }
 }
 
-/** A mark for a process's environment. Its descendants inherit it, even one that leaves the group as daemons do. */
-export function newMark(): { env: Record<string, string>; killMarked(): void } {
-  const mark = randomUUID();
+/** The processes that have this text in their environment. Without /proc, as on macOS, `ps` shows it. */
+function processesWith(mark: string): number[] {
+  if (process.platform !== 'linux') {
+    const { stdout } = spawnSync('/bin/ps', ['axeww', '-o', 'pid=', '-o', 'command='], {
+      encoding: 'latin1',
+      maxBuffer: 2 ** 28,
+    });
+    return (stdout ?? '').split('\n').flatMap((line) => (line.includes(mark) && Number(/^ *\d+ /.exec(line))) || []);
+  }
   const hasMark = (name: string): boolean => {
     try {
       return /^\d+$/.test(name) && readFileSync(`/proc/${name}/environ`).includes(mark);
@@ -49,12 +55,7 @@ export function newMark(): { env: Record<string, string>; killMarked(): void } {
       return false;
     }
   };
-  return {
-    env: { AGENT_BOARD_PROCESS: mark },
-    killMarked() {
-      if (process.platform === 'linux') readdirSync('/proc').filter(hasMark).map(Number).forEach(kill);
-    },
-  };
+  return readdirSync('/proc').filter(hasMark).map(Number);
 }
 
 export interface ProcessTree {
@@ -70,8 +71,9 @@ export function startProcess(
   { cwd, env }: { cwd: string; env: NodeJS.ProcessEnv },
 ): ProcessTree {
   requireTrust();
-  const mark = newMark();
-  const options = { cwd, env: { ...env, ...mark.env }, windowsHide: true };
+  // Its descendants inherit this, even one that leaves the group as daemons do.
+  const mark = randomUUID();
+  const options = { cwd, env: { ...env, AGENT_BOARD_PROCESS: mark }, windowsHide: true };
   const child = (
     isWindows
       ? spawn(command, args ?? [], { ...options, shell: !args })
@@ -86,14 +88,15 @@ export function startProcess(
     if (isStopped || child.pid === undefined) return;
     isStopped = true;
     process.off('exit', stop);
-    if (!isWindows) kill(-child.pid);
-    else if (child.exitCode === null)
+    if (!isWindows) {
+      kill(-child.pid);
+      processesWith(mark).forEach(kill);
+    } else if (child.exitCode === null)
       spawnSync(
         join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe'),
         ['/pid', String(child.pid), '/t', '/f'],
         { windowsHide: true },
       );
-    mark.killMarked();
     // Whatever escaped must not keep us waiting for the end of its output.
     setTimeout(() => child.stdio.map((stream) => stream?.destroy()), 1000).unref();
   };

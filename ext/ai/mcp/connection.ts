@@ -1,10 +1,13 @@
+import { resolve } from 'node:path';
 import { Client, type Tool as ListedTool, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { version } from '../../../package.json';
 import { BoardError, messageOf } from '../../model/errors';
 import { type McpTarget, withVariables } from '../../model/mcp-config';
 import { errorCode } from '../../store/files';
-import { findProgram, kill, newMark } from '../process-tree';
+import { patientFetch } from '../patient-fetch';
+import { findProgram, startProcess } from '../process-tree';
+import { ProgramTransport } from './program-transport';
 
 /** `npx` may have to download the server first. */
 const START_MS = 60_000;
@@ -18,13 +21,7 @@ export class McpConnection {
   /** Settles when the server has started or failed, and never rejects. */
   readonly ready: Promise<void>;
   private readonly client = new Client({ name: 'agent-board', version });
-  private stderr = '';
-  private pid: number | undefined;
-  private readonly mark = newMark();
-  private readonly kill = (): void => {
-    this.mark.killMarked();
-    if (this.pid) kill(this.pid);
-  };
+  private program: ProgramTransport | undefined;
 
   constructor(
     private readonly target: McpTarget,
@@ -40,38 +37,21 @@ export class McpConnection {
       Object.fromEntries(Object.entries(values).map(([name, value]) => [name, fill(value)]));
     if ('url' in target) {
       // A redirect would lead to an address that nobody approved.
-      const requestInit = { headers: fillAll(target.headers), redirect: 'error' as const };
-      await client.connect(new StreamableHTTPClientTransport(new URL(fill(target.url)), { requestInit }), {
+      const options = {
+        requestInit: { headers: fillAll(target.headers), redirect: 'error' as const },
+        fetch: patientFetch,
+      };
+      await client.connect(new StreamableHTTPClientTransport(new URL(fill(target.url)), options), {
         timeout: START_MS,
       });
     } else {
+      const env = { ...getDefaultEnvironment(), ...fillAll(target.env) };
       const named = fill(target.command);
-      // Windows would look for a bare name in the clone first.
-      const command = process.platform === 'win32' && !/[\\/]/.test(named) ? findProgram(named) : named;
-      if (!command) throw new BoardError('not-found', `"${named}" is not on your PATH.`);
-      const transport = new StdioClientTransport({
-        command,
-        args: target.args.map(fill),
-        env: { ...fillAll(target.env), ...this.mark.env },
-        cwd: root,
-        stderr: 'pipe',
-      });
-      transport.stderr?.on('data', (chunk: Buffer) => {
-        this.stderr = (this.stderr + chunk).slice(-600);
-      });
-      const start = transport.start.bind(transport);
-      transport.start = async (): Promise<void> => {
-        await start();
-        this.pid = transport.pid ?? undefined;
-        process.once('exit', this.kill);
-      };
-      client.onclose = () => {
-        this.pid = undefined;
-        this.mark.killMarked();
-        process.off('exit', this.kill);
-        this.fail('The server ended.');
-      };
-      await client.connect(transport, { timeout: START_MS });
+      const command = findProgram(/[\\/]/.test(named) ? resolve(root, named) : named, env.PATH);
+      if (!command) throw new BoardError('not-found', `The program "${target.command}" was not found.`);
+      this.program = new ProgramTransport(startProcess(command, target.args.map(fill), { cwd: root, env }));
+      client.onclose = () => this.fail('The server ended.');
+      await client.connect(this.program, { timeout: START_MS });
     }
     await this.listTools();
     client.setNotificationHandler('notifications/tools/list_changed', () => this.listTools().catch(() => {}));
@@ -85,13 +65,9 @@ export class McpConnection {
 
   private fail(error: unknown): void {
     if (this.state === 'failed') return;
-    const { target } = this;
     const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : '';
-    const message =
-      errorCode(error) === 'ENOENT' && 'command' in target
-        ? `The program "${target.command}" was not found.`
-        : messageOf(error).slice(0, 400) + cause;
-    [this.state, this.tools, this.error] = ['failed', [], `${message}\n${this.stderr}`.trim()];
+    const message = `${messageOf(error).slice(0, 400)}${cause}\n${this.program?.said ?? ''}`;
+    [this.state, this.tools, this.error] = ['failed', [], message.trim()];
     void this.close();
   }
 
@@ -118,7 +94,7 @@ export class McpConnection {
 
   async close(): Promise<void> {
     // One that never answered will not notice that its input has ended.
-    if (this.state !== 'running') this.kill();
+    if (this.state !== 'running') this.program?.tree.stop();
     await this.client.close().catch(() => {});
   }
 }
