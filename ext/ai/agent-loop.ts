@@ -10,7 +10,7 @@ import {
 } from '../model/agents/conversation';
 import { messageOf } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { type AgentBackend, BackendError, type ModelInfo, type ModelSession } from './backend';
+import { type AgentBackend, BackendError, endlessAnswer, type ModelInfo, type ModelSession } from './backend';
 import { fitWindow, tokensIn } from './fit-window';
 import type { Permissions } from './permissions';
 import { answerCall, argumentsOf, callsInText } from './tool-calls';
@@ -53,6 +53,8 @@ export interface TurnResult {
 const MORE_ROOM = 'Load the model with a longer context, choose another model, or send less.';
 const RETRIES = 3;
 const LONGEST_WAIT_MS = 60_000;
+/** A longer one would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** The rest of the window is for the answer. */
 export const REQUEST_SHARE = 0.8;
 
@@ -116,7 +118,7 @@ class Loop {
     const calls: ToolCall[] = [];
     const stop = new AbortController();
     const abort = (): void => stop.abort();
-    const silence = setTimeout(abort, choice.timeoutSeconds * 1000);
+    const silence = setTimeout(abort, Math.min(choice.timeoutSeconds * 1000, LONGEST_TIMER_MS));
     this.signal.addEventListener('abort', abort);
     [result.text, result.isCut] = ['', false];
     let isCounted = result.usage.input > 0 && !result.usage.isEstimate && Boolean(choice.backend.addsOwnPrompt);
@@ -133,8 +135,8 @@ class Loop {
         else if (event.type === 'cut') result.isCut = true;
         else if (event.type !== 'working') this.emit(event);
         if (event.type === 'text') result.text += event.text;
-        if (result.text.length > LIMITS.answerCharacters)
-          throw new BackendError('The model kept writing without end, so it was stopped.');
+        if (event.type === 'retry') result.text = '';
+        if (result.text.length > LIMITS.answerCharacters) throw endlessAnswer();
       }
       stop.signal.throwIfAborted();
     } catch (error) {

@@ -22,6 +22,8 @@ export type BackendEvent =
   | { type: 'tool-call'; call: ToolCall }
   | { type: 'usage'; usage: Usage }
   | { type: 'notice'; text: string }
+  /** A program asks its model again, so the step's text so far is void. */
+  | { type: 'retry'; text: string }
   /** The answer ended at the model's length limit. */
   | { type: 'cut' }
   /** A sign of life with nothing to show, as while a model reasons. */
@@ -61,6 +63,9 @@ export class BackendError extends BoardError {
     super('backend', message);
   }
 }
+
+export const endlessAnswer = (): BackendError =>
+  new BackendError('The model kept writing without end, so it was stopped.');
 
 export const soundsLikeOverflow = (message: string): boolean =>
   /context.{0,20}(length|window|size|overflow)|too (long|large)|too many tokens|token limit|n_ctx/i.test(message);

@@ -7,7 +7,7 @@ export interface UserAiSettings {
   apiKey?: string;
   /** For a server that does not tell its window. */
   contextWindow?: number;
-  /** How long a model may stay silent. Node's `fetch` gives up by itself after 300. */
+  /** How long a model may stay silent. */
   timeoutSeconds: number;
   claudeCommand: string;
   /** A program that speaks the Agent Client Protocol, with its arguments. */

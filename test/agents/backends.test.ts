@@ -73,6 +73,25 @@ describe('choosing a backend', () => {
     expect(await models()).toEqual([['small', 32_768]]);
   });
 
+  test("llama.cpp's window is read, and Ollama's also for a model from elsewhere that is named without its tag", async () => {
+    const project = await codeProject();
+    const windows = async (env = {}) => {
+      const { stdout } = await project.cliAsync(['backends', 'lm-studio', '--json'], { ...model.env, ...env });
+      return JSON.parse(stdout)[0].models.map(({ id, window }) => [id, window]);
+    };
+    model.isLmStudio = false;
+    model.pages = { '/v1/models': { data: [{ id: 'a.gguf', meta: { n_ctx: 8192, n_ctx_train: 65_536 } }] } };
+    expect(await windows()).toEqual([['a.gguf', 8192]]);
+    model.pages = {
+      '/v1/models': { data: ['ana/idle:8b', 'ana/busy:latest'].map((id) => ({ id, owned_by: 'ana' })) },
+      '/api/ps': { models: [{ name: 'ana/busy:latest', context_length: 16_384 }] },
+    };
+    expect(await windows({ AGENT_BOARD_MODEL: 'ana/busy' })).toEqual([
+      ['ana/busy:latest', 16_384],
+      ['ana/idle:8b', 4096],
+    ]);
+  });
+
   test('no key or header meant for OpenAI reaches the server', async () => {
     model.script();
     const env = { OPENAI_API_KEY: 'not-yours', OPENAI_ORG_ID: 'not-yours', OPENAI_CUSTOM_HEADERS: 'X-Key: not-yours' };
@@ -119,6 +138,18 @@ describe('a server that misbehaves', () => {
       expect.stringContaining('Slow down'),
       4,
     ]);
+  });
+
+  test('a redirect is not followed, and a time limit too long for a timer is no limit', async () => {
+    model.script({ status: 307, headers: { location: `${model.origin}/v1/chat/completions` } });
+    const env = { ...model.env, AGENT_BOARD_TIMEOUT_SECONDS: '99999999' };
+    const { stdout } = await (await codeProject()).cliAsync(['run', '1', '--backend', 'lm-studio'], env);
+    expect([stdout, model.requests.length]).toEqual([expect.stringContaining('answered: 307'), 1]);
+  });
+
+  test('tool calls without end are stopped before any runs', async () => {
+    model.script({ calls: Array(201).fill({ name: 'listDir', args: {} }) });
+    expect((await run(await codeProject())).text).toContain('kept writing without end');
   });
 
   test('a wrong key is not tried again, and the message says where a key goes', async () => {

@@ -5,6 +5,7 @@ import { backendEnv, codeProject } from '../support/agents';
 import { lacks } from '../support/browser';
 import { ScriptedModel } from '../support/model';
 import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
+import { type ChatDriver, chatContract } from './chat-contract';
 import { backendContract, type Driver, LONG_FILE } from './contract';
 
 let model: ScriptedModel;
@@ -17,16 +18,16 @@ const PROGRAMS = { 'lm-studio': [], 'claude-cli': ['claude'], cline: ['cline'] }
 
 for (const [backend, programs] of Object.entries(PROGRAMS)) {
   describe.skipIf(lacks(...programs))(backend, () => {
-    let driver: Driver;
+    let driver: Driver & ChatDriver;
     const machine = process.env;
     beforeAll(async () => {
       // The programs inherit this, so it is built from nothing.
       process.env = { ...cleanEnv, ...backendEnv(backend, model) };
       const project = await codeProject('', LONG_FILE);
       const questions = [];
-      let text = '';
+      let [text, stopper, thread, turn] = ['', new AbortController(), undefined, undefined];
       const context = {
-        emit: (event) => (text += event.text ?? ''),
+        emit: (event) => (text += event.text ?? event.line?.more ?? ''),
         ask: (question) => new Promise((resolve) => questions.push({ question, resolve })),
       };
       driver = {
@@ -35,6 +36,17 @@ for (const [backend, programs] of Object.entries(PROGRAMS)) {
         start: async (id) => void project.call('run', { id, backend }, context),
         shown: async () => text,
         stop: (id) => project.call('stop', { id }),
+        async newThread() {
+          thread = undefined;
+        },
+        async say(message) {
+          stopper = new AbortController();
+          turn = project.call('chat', { message, backend, thread }, { ...context, signal: stopper.signal });
+          thread = 'last';
+        },
+        answered: () => turn,
+        stopAnswer: async () => stopper.abort(),
+        summarise: () => project.call('compactThread', { id: 'last' }),
         async answer(reason) {
           const { question, resolve } = await vi.waitUntil(() => questions.shift(), { timeout: 60_000 });
           resolve({ decision: reason ? 'reject' : 'once', reason });
@@ -47,6 +59,7 @@ for (const [backend, programs] of Object.entries(PROGRAMS)) {
     });
 
     backendContract(() => driver);
+    chatContract(() => driver);
 
     test('takes a 100 KB task named CON in a folder with spaces, and runs nothing of a hostile clone', async () => {
       const mark = join(scratchFolder(), 'ran');
@@ -107,6 +120,17 @@ test.skipIf(lacks('claude'))(
     expect(JSON.stringify(model.requests)).not.toContain('A hidden prompt');
   },
 );
+
+test.skipIf(lacks('claude')).each([
+  ['breaks off', { text: 'Half an', ending: 'end' }],
+  ['is garbled', { text: 'Half an', raw: 'event: content_block_delta\ndata: {\n\n', ending: 'end' }],
+  ['is not offered', { status: 404 }],
+] as const)("where Claude's stream %s, the answer is that of its next try", async (_, turn) => {
+  model.script(turn, 'The whole answer.');
+  const args = ['chat', 'Hello', '--backend', 'claude-cli', '--json'];
+  const { stdout } = await (await codeProject()).cliAsync(args, backendEnv('claude-cli', model));
+  expect(JSON.parse(stdout).reply).toBe('The whole answer.');
+});
 
 test.skipIf(lacks('cline'))('Cline is not left to replace a model that it lacks', async () => {
   model.script();

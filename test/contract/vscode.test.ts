@@ -5,6 +5,7 @@ import { card, lacks, seriousFindings } from '../support/browser';
 import { ScriptedModel, toolCall } from '../support/model';
 import type { Project } from '../support/project';
 import { startVsCode, THEMES } from '../support/vscode';
+import { chatContract } from './chat-contract';
 import { backendContract, LONG_FILE } from './contract';
 
 describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through copilot-lm', () => {
@@ -17,6 +18,13 @@ describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through co
     await tab.getByLabel('Filter and search').fill(id);
     await card(tab, id).hover();
     await card(tab, id).locator('.card-run').click();
+  }
+
+  async function answer(reason?: string) {
+    const text = await tab.locator('.approval pre').innerText();
+    if (reason) await tab.getByLabel('Reason to reject').fill(reason);
+    await press(reason ? 'Reject' : 'Approve');
+    return text;
   }
 
   beforeAll(async () => {
@@ -88,12 +96,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through co
     start: runFromCard,
     shown: () => tab.locator('ab-run').innerText(),
     stop: () => press('Stop'),
-    async answer(reason) {
-      const text = await tab.locator('.approval pre').innerText();
-      if (reason) await tab.getByLabel('Reason to reject').fill(reason);
-      await press(reason ? 'Reject' : 'Approve');
-      return text;
-    },
+    answer,
   }));
 
   test('agents are copied, edited and deleted, and a hand edit shows at once', async () => {
@@ -117,6 +120,40 @@ describe.skipIf(lacks('chromium', 'code-server'))('agents in VS Code, through co
     await press('Delete');
     await expect.poll(() => project.has('agents/security.md')).toBe(false);
   });
+
+  test('a run goes on, and still asks, after the window has switched to another board and back', async () => {
+    const [{ id }, other] = [await project.call('add', { title: 'Outlive a switch' }), await codeProject()];
+    await other.call('add', { title: 'On the other board' });
+    model.script(toolCall('writeFile', { path: 'kept.txt', content: 'x' }), 'Went on.');
+    await press('Board');
+    await runFromCard(id);
+    await tab.locator('.approval .patch').waitFor();
+    code.configure({ 'agentBoard.folder': other.folder });
+    await tab.getByLabel('Filter and search').fill('');
+    await tab.getByText('On the other board').waitFor();
+    code.configure({ 'agentBoard.folder': undefined });
+    await tab.getByRole('button', { name: 'Review', exact: true }).click();
+    await answer();
+    await expect.poll(async () => (await project.call('runs')).find((run) => run.id === id).text).toBe('Went on.');
+  });
+
+  chatContract(() => ({
+    project,
+    model,
+    answer,
+    async newThread() {
+      if (!(await tab.getByRole('log').isVisible())) await press('Chat');
+      await press('New thread');
+    },
+    async say(message) {
+      await tab.getByLabel('Message', { exact: true }).fill(message);
+      await press('Send (Enter)');
+    },
+    answered: () => tab.getByRole('button', { name: 'Send (Enter)' }).waitFor(),
+    shown: () => tab.getByRole('log').innerText(),
+    stopAnswer: () => press('Stop'),
+    summarise: () => press('Summarise older turns'),
+  }));
 });
 
 test.skipIf(lacks('chromium', 'code-server'))(

@@ -11,6 +11,8 @@ export interface Turn {
   status?: number;
   error?: string;
   headers?: Record<string, string>;
+  /** Sent as it is after the text. */
+  raw?: string;
   /** After the text: keep the stream open, drop the connection, or end it with no finish. */
   ending?: 'hang' | 'drop' | 'end';
   finish?: string;
@@ -64,6 +66,15 @@ const OPENAI = {
 
 const event = (type, data = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`;
 const MESSAGES = {
+  whole: (id, model, text) => ({
+    id,
+    type: 'message',
+    role: 'assistant',
+    model,
+    content: [{ type: 'text', text }],
+    stop_reason: 'end_turn',
+    usage: { input_tokens: 100, output_tokens: 20 },
+  }),
   start: (id, model) =>
     event('message_start', {
       message: {
@@ -93,6 +104,8 @@ export class ScriptedModel {
   models = [{ id: 'scripted', context: 32_768 }];
   /** False makes it any other compatible server, with `/v1/models` alone. */
   isLmStudio = true;
+  /** Further answers by path, such as those of Ollama. */
+  pages: Record<string, object> = {};
   /** Answers once the script has run out. */
   otherwise: Step = 'Done.';
   /** Streams that are open now. */
@@ -104,6 +117,7 @@ export class ScriptedModel {
     const send = (status, body, headers = {}) =>
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
     const path = request.url.split('?')[0];
+    if (this.pages[path]) return send(200, this.pages[path]);
     if (path === '/v1/models')
       return send(200, {
         object: 'list',
@@ -117,6 +131,9 @@ export class ScriptedModel {
     const step = this.steps.shift() ?? this.otherwise;
     const answer = await (typeof step === 'function' ? step(received) : step);
     const turn = typeof answer === 'string' ? { text: answer } : answer;
+    // Claude asks for a whole answer after a stream has failed.
+    if (!turn.status && protocol === MESSAGES && !received.raw.stream)
+      return send(200, MESSAGES.whole(`msg_${++this.count}`, received.model, turn.text));
     if (!turn.status) return this.stream(protocol, turn, received, response);
     send(
       turn.status,
@@ -189,6 +206,7 @@ export class ScriptedModel {
       if (turn.delayMs) await sleep(turn.delayMs);
       if (response.destroyed) return;
     }
+    if (turn.raw) response.write(turn.raw);
     if (turn.ending === 'hang') return;
     if (turn.ending) return turn.ending === 'end' ? response.end() : response.write('', () => response.destroy());
     turn.calls?.forEach(({ name, args }, index) => {

@@ -6,7 +6,12 @@ export function useModel() {
   const model = new ScriptedModel();
   beforeAll(async () => void Object.assign(process.env, (await model.listen()).env));
   beforeEach(
-    () => void Object.assign(model.script(), { isLmStudio: true, models: [{ id: 'scripted', context: 32_768 }] }),
+    () =>
+      void Object.assign(model.script(), {
+        isLmStudio: true,
+        pages: {},
+        models: [{ id: 'scripted', context: 32_768 }],
+      }),
   );
   afterAll(() => model.stop());
   return model;

@@ -128,10 +128,14 @@ export class AcpBackend implements AgentBackend {
         link.emit(isText ? { type: 'text', text: (update.content as { text: string }).text } : { type: 'working' });
       })
       .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>));
-    const { agentCapabilities } = await agent.request('initialize', {
+    const { agentCapabilities, protocolVersion } = await agent.request('initialize', {
       protocolVersion: PROTOCOL_VERSION,
       clientCapabilities: {},
     });
+    if (protocolVersion !== PROTOCOL_VERSION)
+      throw new BackendError(
+        `${this.name} speaks version ${protocolVersion} of the Agent Client Protocol, and Agent Board version ${PROTOCOL_VERSION}.`,
+      );
     const takesServers = agentCapabilities?.mcpCapabilities?.http === true;
     if (url && !takesServers && !this.isCline)
       throw new BackendError(`${this.name} cannot use MCP servers over HTTP, which is how it would get our tools.`);
@@ -171,7 +175,8 @@ export class AcpBackend implements AgentBackend {
             : '';
         const text = [system, where, prompt].filter(Boolean).join('\n\n');
         const { stopReason } = await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
-        if (stopReason !== 'end_turn')
+        if (stopReason === 'max_tokens') link.emit({ type: 'cut' });
+        else if (stopReason !== 'end_turn')
           throw new BackendError(`${this.name} stopped early: ${stopReason.replaceAll('_', ' ')}.`);
         // Notifications that came just before the reply are still on their way to their handler.
         setImmediate(() => link.emit({ type: 'end' }));

@@ -2,7 +2,14 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { InMemoryTransport, type JSONRPCMessage } from '@modelcontextprotocol/server';
-import { type AgentBackend, BackendError, type ModelInfo, type ModelRequest, type ModelSession } from '../backend';
+import {
+  type AgentBackend,
+  BackendError,
+  type BackendEvent,
+  type ModelInfo,
+  type ModelRequest,
+  type ModelSession,
+} from '../backend';
 import { findProgram } from '../process-tree';
 import type { UserAiSettings } from '../user-settings';
 import { askProgram, type ProgramLink, programSession, TOOL_SERVER } from './program-session';
@@ -45,31 +52,45 @@ type Line =
   | { type: 'control_response'; response: { response?: Greeting; error?: string } }
   | {
       type: 'stream_event';
-      event: { type: string; delta?: { text?: string }; usage?: Tokens; message?: { usage?: Tokens } };
+      /** Set where a stream broke off. The answer then comes again from its start. */
+      abandoned_blocks?: object;
+      event: { type: string; delta?: { text?: string }; usage?: Tokens; message?: { id: string; usage?: Tokens } };
     }
+  | { type: 'assistant'; error?: string; message: { id: string; content: { text?: string }[] } }
   | { type: 'system'; subtype: string }
   | { type: 'result'; is_error: boolean; subtype: string; result?: string; errors?: string[] };
 
-const NOTICES: Record<string, string> = {
-  api_retry: 'Claude had an error from its service and tries again.',
-  compact_boundary: 'Claude summarised the earlier steps to fit its window.',
+const SYSTEM_EVENTS: Record<string, BackendEvent> = {
+  api_retry: { type: 'notice', text: 'Claude had an error from its service and tries again.' },
+  compact_boundary: { type: 'notice', text: 'Claude summarised the earlier steps to fit its window.' },
 };
 
-function report(link: ProgramLink, line: Line): void {
-  if (line.type === 'result') {
-    const said = line.result ?? line.errors?.join(' ') ?? line.subtype;
-    if (line.is_error) link.fail(`Claude failed: ${said}${/log ?in|api key|auth/i.test(said) ? ` ${SIGN_IN}` : ''}`);
-    else link.emit({ type: 'end' });
-    return;
-  }
-  const { delta, usage, message } = line.type === 'stream_event' ? line.event : ({} as Record<string, undefined>);
+const CUT_SHORT: BackendEvent = { type: 'retry', text: 'The answer was cut short. Trying again.' };
+
+function streamEvent({ delta, usage, message }: (Line & { type: 'stream_event' })['event']): BackendEvent {
   const sent = message?.usage;
   const input =
     (sent?.input_tokens ?? 0) + (sent?.cache_read_input_tokens ?? 0) + (sent?.cache_creation_input_tokens ?? 0);
-  const notice = line.type === 'system' && NOTICES[line.subtype];
-  if (sent ?? usage) link.emit({ type: 'usage', usage: { input, output: usage?.output_tokens ?? 0 } });
-  else if (delta?.text) link.emit({ type: 'text', text: delta.text });
-  else link.emit(notice ? { type: 'notice', text: notice } : { type: 'working' });
+  if (sent ?? usage) return { type: 'usage', usage: { input, output: usage?.output_tokens ?? 0 } };
+  return delta?.text ? { type: 'text', text: delta.text } : { type: 'working' };
+}
+
+/** Turns the program's lines into events. */
+function reporterTo(link: ProgramLink): (line: Line) => void {
+  let streamed: string | undefined;
+  return (line) => {
+    if (line.type === 'result') {
+      const said = line.result ?? line.errors?.join(' ') ?? line.subtype;
+      if (line.is_error) link.fail(`Claude failed: ${said}${/log ?in|api key|auth/i.test(said) ? ` ${SIGN_IN}` : ''}`);
+      else link.emit({ type: 'end' });
+    } else if (line.type === 'stream_event') {
+      streamed = line.event.message?.id ?? streamed;
+      link.emit(line.abandoned_blocks ? CUT_SHORT : streamEvent(line.event));
+    } else if (line.type === 'assistant' && !line.error && line.message.id !== streamed) {
+      // Where a stream fails, it asks for the answer in one piece.
+      for (const { text } of line.message.content) if (text) link.emit({ type: 'text', text });
+    } else link.emit((line.type === 'system' && SYSTEM_EVENTS[line.subtype]) || { type: 'working' });
+  };
 }
 
 /** Our tools as an MCP server whose messages travel on the program's own input and output. */
@@ -130,13 +151,14 @@ export class ClaudeCliBackend implements AgentBackend {
       ENABLE_TOOL_SEARCH: 'false',
     });
     const send = (line: object): void => void child.stdin.write(`${JSON.stringify(line)}\n`);
+    const report = reporterTo(link);
     const greeting = await new Promise<Greeting>((resolve, reject) => {
       const hear = async (text: string): Promise<void> => {
         if (!text.startsWith('{')) return;
         const line = JSON.parse(text) as Line;
         if (line.type === 'control_response')
           return line.response.error ? reject(line.response.error) : resolve(line.response.response ?? {});
-        if (line.type !== 'control_request') return report(link, line);
+        if (line.type !== 'control_request') return report(line);
         const response = { subtype: 'success', request_id: line.request_id, response: await answer(line.request) };
         send({ type: 'control_response', response });
       };

@@ -1,16 +1,19 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError, OpenAI } from 'openai';
-import type { ChatCompletionMessageParam } from 'openai/resources';
+import type { ChatCompletionChunk, ChatCompletionMessageParam } from 'openai/resources';
 import type { Message, ToolCall } from '../../model/agents/conversation';
 import { messageOf } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
 import {
   type AgentBackend,
   BackendError,
   type BackendEvent,
+  endlessAnswer,
   type ModelInfo,
   type ModelRequest,
   type ModelSession,
   soundsLikeOverflow,
 } from '../backend';
+import { patientFetch } from '../patient-fetch';
 import type { UserAiSettings } from '../user-settings';
 import { listModels, UNKNOWN_WINDOW } from './server-models';
 
@@ -32,6 +35,29 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   return Math.max(0, /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()) || 0;
 }
 
+/** Ollama lists "llama3" as "llama3:latest". */
+const isCalled = ({ id, name }: ModelInfo, wanted: string): boolean =>
+  [wanted, `${wanted}:latest`].includes(id) || name === wanted;
+
+/** In one answer. JSON makes the largest file that a tool writes longer. */
+const [MOST_CALLS, MOST_CALL_CHARACTERS] = [200, 4 * LIMITS.fileBytes];
+
+type CallSoFar = ToolCall & { index: number };
+
+function addToCalls(
+  calls: CallSoFar[],
+  { index, id, function: part }: ChatCompletionChunk.Choice.Delta.ToolCall,
+): void {
+  // Some versions of Ollama give every call the index 0.
+  const last = calls.findLast((known) => known.index === index);
+  const call = last && !(id && last.id && id !== last.id) ? last : { index, id: id ?? '', name: '', arguments: '' };
+  if (call !== last) calls.push(call);
+  call.name ||= part?.name ?? '';
+  call.arguments += part?.arguments ?? '';
+  const written = calls.reduce((sum, known) => sum + known.arguments.length, 0);
+  if (calls.length > MOST_CALLS || written > MOST_CALL_CHARACTERS) throw endlessAnswer();
+}
+
 /** LM Studio, Ollama, and any other server with OpenAI's chat completions. */
 export class LmStudioBackend implements AgentBackend {
   readonly id = 'lm-studio';
@@ -45,7 +71,7 @@ export class LmStudioBackend implements AgentBackend {
     this.notice = `Your prompts and the code that the model reads go to ${this.address}.`;
   }
 
-  private get client(): OpenAI {
+  private client(send: typeof patientFetch): OpenAI {
     const { baseUrl, apiKey } = this.settings;
     if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl))
       throw new BackendError(`"${this.address}" is not a server's address. Write it like http://localhost:1234/v1.`);
@@ -54,7 +80,7 @@ export class LmStudioBackend implements AgentBackend {
     return new OpenAI({
       baseURL: new URL(baseUrl).pathname === '/' ? new URL('/v1', baseUrl).href : baseUrl,
       apiKey: 'unused',
-      fetch: (url, request) => fetch(url, { ...request, headers, redirect: 'error' }),
+      fetch: (url, request) => send(url, { ...request, headers, redirect: 'error' }),
       maxRetries: 0,
       logLevel: 'off',
       timeout: 2 ** 31 - 1,
@@ -83,7 +109,7 @@ export class LmStudioBackend implements AgentBackend {
 
   async models(): Promise<ModelInfo[]> {
     const { model, contextWindow } = this.settings;
-    const listed = await listModels(this.client).catch((error: unknown) => {
+    const listed = await listModels(this.client(fetch)).catch((error: unknown) => {
       // Some servers list nothing, and serve the model that is named.
       if (model && error instanceof APIError && error.status === 404) return [];
       throw this.failure(error);
@@ -91,7 +117,7 @@ export class LmStudioBackend implements AgentBackend {
     const own =
       model === undefined
         ? []
-        : [listed.find(({ id }) => id === model) ?? { id: model, name: model, window: UNKNOWN_WINDOW }];
+        : [listed.find((info) => isCalled(info, model)) ?? { id: model, name: model, window: UNKNOWN_WINDOW }];
     const models = [...new Set([...own, ...listed])];
     if (models.length === 0)
       throw new BackendError(`${this.address} has no language model. Download and load one there.`);
@@ -100,7 +126,7 @@ export class LmStudioBackend implements AgentBackend {
 
   async model(wanted?: string): Promise<ModelInfo> {
     const models = await this.models();
-    const model = wanted === undefined ? models[0] : models.find(({ id, name }) => id === wanted || name === wanted);
+    const model = wanted === undefined ? models[0] : models.find((info) => isCalled(info, wanted));
     if (model) return model;
     throw new BackendError(
       `${this.address} has no model "${wanted}". It has ${models
@@ -118,11 +144,11 @@ export class LmStudioBackend implements AgentBackend {
     { model, system, messages, tools }: ModelRequest,
     signal: AbortSignal,
   ): AsyncIterable<BackendEvent> {
-    const calls: (ToolCall & { index: number })[] = [];
+    const calls: CallSoFar[] = [];
     let finish: string | null | undefined;
     let hasAnswer = false;
     try {
-      const stream = await this.client.chat.completions.create(
+      const stream = await this.client(patientFetch).chat.completions.create(
         {
           model: model.id,
           messages: [...(system ? [{ role: 'system' as const, content: system }] : []), ...messages.map(toOpenAi)],
@@ -142,15 +168,7 @@ export class LmStudioBackend implements AgentBackend {
         const { delta, finish_reason } = choices?.[0] ?? {};
         finish ??= finish_reason;
         hasAnswer ||= Boolean(delta?.content || delta?.tool_calls?.length);
-        for (const { index, id, function: part } of delta?.tool_calls ?? []) {
-          // Some versions of Ollama give every call the index 0.
-          const last = calls.findLast((known) => known.index === index);
-          const call =
-            last && !(id && last.id && id !== last.id) ? last : { index, id: id ?? '', name: '', arguments: '' };
-          if (call !== last) calls.push(call);
-          call.name ||= part?.name ?? '';
-          call.arguments += part?.arguments ?? '';
-        }
+        for (const part of delta?.tool_calls ?? []) addToCalls(calls, part);
         if (usage) yield { type: 'usage', usage: { input: usage.prompt_tokens, output: usage.completion_tokens } };
         yield delta?.content ? { type: 'text', text: delta.content } : { type: 'working' };
       }

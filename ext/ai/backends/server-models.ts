@@ -14,12 +14,12 @@ interface LmStudioModel {
   loaded_instances?: { id: string; config?: { context_length?: number } }[];
 }
 
-/** Ollama, vLLM and OpenRouter add to OpenAI's fields. */
+/** vLLM, OpenRouter and llama.cpp add to OpenAI's fields. */
 interface ListedModel {
   id: string;
-  owned_by?: string;
   max_model_len?: number;
   context_length?: number;
+  meta?: { n_ctx?: number };
 }
 
 /** Loaded models come first, with the window that they were loaded with, which may be far below their maximum. */
@@ -58,14 +58,14 @@ export async function listModels(client: OpenAI): Promise<ModelInfo[]> {
   if (listed.status === 'rejected') throw listed.reason;
 
   const models = (listed.value.data as ListedModel[]).filter(({ id }) => !/embed/i.test(id));
-  const isOllama = models.some(({ owned_by }) => owned_by === 'library');
-  const running = isOllama ? await ownList<{ name: string; context_length?: number }>('/api/ps') : undefined;
-  return models.map(({ id, max_model_len, context_length }) => ({
+  // Only Ollama answers this, and it must be known: it cuts a long request without a word.
+  const running = await ownList<{ name: string; context_length?: number }>('/api/ps');
+  return models.map(({ id, max_model_len, context_length, meta }) => ({
     id,
     name: id,
     isWindowGuessed: running?.every(({ name }) => name !== id),
     window: running
       ? (running.find(({ name }) => name === id)?.context_length ?? UNLOADED_WINDOW)
-      : (max_model_len ?? context_length ?? UNKNOWN_WINDOW),
+      : (max_model_len ?? context_length ?? meta?.n_ctx ?? UNKNOWN_WINDOW),
   }));
 }
