@@ -1,13 +1,15 @@
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
+import { advised } from './advice';
 import { floatingApproval } from './agents/approvals';
 import { columns, dropShelf } from './board/columns';
 import { helpDialog } from './board/help-dialog';
 import { taskList } from './board/list';
-import { notices, toast, welcome } from './board/notices';
+import { notices, toast } from './board/notices';
 import { quickAdd } from './board/quick-add';
 import { selectionBar } from './board/selection-bar';
+import { welcome } from './board/welcome';
 import { patchDialog } from './git/git-dialog';
 import { reviewBar } from './git/review';
 import { chatPane, navigation, OTHER_SCREENS } from './screens';
@@ -36,7 +38,8 @@ export class App extends LiveElement {
     const { info } = cards;
     const { open, isNarrow } = view;
     this.className = isNarrow ? 'narrow' : 'wide';
-    if (!info) return html`<main class="welcome">${view.connectionLost ?? spinner('Reading the board')}</main>`;
+    if (!info)
+      return html`<main class="welcome">${view.connectionLost ? html`<p>${advised(view.connectionLost)}</p>` : spinner('Reading the board')}</main>`;
     const board = (): unknown => html`${toolbar()}
       <main>${view.adding ? quickAdd() : nothing}${reviewBar()}${notices()}${showsList() ? taskList() : columns()}${dropShelf()}${selectionBar()}</main>`;
     // The panes stay when the folder goes, as in a branch switch, so that nothing typed in them is lost.

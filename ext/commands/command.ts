@@ -47,6 +47,8 @@ export interface Command<Shape extends z.core.$ZodShape = z.core.$ZodShape, Resu
   cli?: { positional?: (keyof Shape & string)[]; examples: string[] };
   /** Set for one that reports progress, asks, or can be cancelled. */
   isLong?: true;
+  /** Set for one that answers with tasks that it may have moved, which can start a stage's agent. */
+  movesTasks?: true;
   /** For a result that is printed as usual but makes the CLI exit with 1. */
   hasFailed?(result: Result): boolean;
   run(input: z.output<z.ZodMiniObject<Shape>>, context: Context): Promise<Result>;

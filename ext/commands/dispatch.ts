@@ -3,16 +3,14 @@ import english from 'zod/v4/locales/en.js';
 import { BoardError, messageOf } from '../model/errors';
 import type { Task } from '../model/task';
 import { didYouMean } from '../model/words';
-import type { Context } from './command';
+import type { Command, Context } from './command';
 import { COMMAND_NAMES, isCommandName, loadCommand, type ResultOf } from './table';
 
 z.config(english());
 
-const MOVES: unknown[] = ['move', 'edit', 'updateTaskStatus'];
-
 /** Only a person's move starts a stage's agent: never a model's, a pull or a file edit. */
-export const mayStartAgents = (type: unknown, { store, background, isCommandLine }: Context): boolean =>
-  MOVES.includes(type) &&
+export const mayStartAgents = (command: Command | undefined, { store, background, isCommandLine }: Context): boolean =>
+  command?.movesTasks === true &&
   Boolean(background ?? isCommandLine) &&
   store.settings.read().stages.some(({ agent }) => agent);
 
@@ -37,7 +35,7 @@ export async function dispatch(message: unknown, context: Context): Promise<unkn
     );
   const { store } = context;
   const writesBefore = store.writeCount;
-  const before = mayStartAgents(type, context) ? await store.read() : undefined;
+  const before = mayStartAgents(command, context) ? await store.read() : undefined;
   const result = await command.run(input.data, context);
   if (
     !context.isModel &&

@@ -27,6 +27,7 @@ function editBody(transaction: Transaction, task: Task, body: string, baseBody: 
 export const edit = defineCommand({
   summary: 'Change fields of a task. An empty value clears a field',
   effect: 'write',
+  movesTasks: true,
   input: {
     id: taskRefs(),
     title: optional(z.string(), 'What is to be done, in one line'),

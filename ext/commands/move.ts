@@ -5,6 +5,7 @@ import { POSITION_FIELDS, placeTasks } from './placement';
 export const move = defineCommand({
   summary: 'Move a task to the end of a stage, or next to another task',
   effect: 'write',
+  movesTasks: true,
   input: {
     id: taskRefs(),
     stage: described(z.string(), "A stage's id or name"),

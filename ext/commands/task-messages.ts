@@ -33,6 +33,7 @@ export const addDetailedTask = defineCommand({
 export const updateTaskStatus = defineCommand({
   summary: 'Move a task to a stage',
   effect: 'write',
+  movesTasks: true,
   input: { taskId: taskRef(), status: move.input.stage },
   run: ({ taskId, status }, context) => move.run({ id: taskId, stage: status }, context),
 });

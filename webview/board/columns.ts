@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { limitOf, type Stage } from '../../ext/model/stages';
 import type { StageKind } from '../../ext/model/vocabulary';
+import { plural } from '../../ext/model/words';
 import { cards } from '../state/cards';
 import { type Cell, cursorSpot, type Lane, laneKey, lanes, stageTotals } from '../state/lanes';
 import { setView, toggleCollapsed, view } from '../state/view';
@@ -24,17 +25,19 @@ export const STAGE_ICONS: Record<StageKind, string> = {
   cancelled: 'circle-slash',
 };
 
-function stageCount(stage: Stage, shown: number): TemplateResult {
+/** The limit and the points are the whole stage's, so they show only with all of its cards. */
+function stageCount(stage: Stage, shown: number, isInLane: boolean): TemplateResult {
   const { count, points } = stageTotals().get(stage.id) ?? { count: 0, points: 0 };
+  if (isInLane || shown < count) return html`<span class="count">${shown}${isInLane ? '' : ` of ${count}`}</span>`;
   const limit = limitOf(stage, cards.info?.maxTasksPerStage ?? null);
   const isOver = limit ? count > limit : false;
   const note = limit ? `${count} tasks, ${isOver ? 'over' : 'within'} the limit of ${limit}` : nothing;
-  return html`<span class="count ${isOver ? 'is-over' : ''}" title=${note}>${isOver ? icon('warning') : nothing}${shown < count ? `${shown} of ` : ''}${count}${limit ? `/${limit}` : ''}</span>
-    ${points > 0 ? html`<span class="stage-points">${Number(points.toFixed(2))} pts</span>` : nothing}`;
+  return html`<span class="count ${isOver ? 'is-over' : ''}" title=${note}>${isOver ? icon('warning') : nothing}${count}${limit ? `/${limit}` : ''}</span>
+    ${points > 0 ? html`<span class="stage-points">${plural(Number(points.toFixed(2)), 'pt')}</span>` : nothing}`;
 }
 
 function stageHead(stage: Stage, shown: number, foldable?: Cell): TemplateResult {
-  const name = html`<span class="kind-${stage.kind}">${icon(STAGE_ICONS[stage.kind])}</span><span class="stage-name" dir="auto">${stage.name}</span>${stageCount(stage, shown)}${stage.agent ? fact('', 'hubot', '', `Moving a task here ${stage.approval ? 'offers to start' : 'starts'} ${stage.agent}`) : nothing}`;
+  const name = html`<span class="kind-${stage.kind}">${icon(STAGE_ICONS[stage.kind])}</span><span class="stage-name" dir="auto">${stage.name}</span>${stageCount(stage, shown, foldable !== undefined && view.grouping !== 'none')}${stage.agent ? fact('', 'hubot', '', `Moving a task here ${stage.approval ? 'offers to start' : 'starts'} ${stage.agent}`) : nothing}`;
   return html`<div class="stage-head">
     ${
       foldable

@@ -64,8 +64,6 @@ export function notices(): TemplateResult {
   </div>`;
 }
 
-export { welcome } from './welcome';
-
 export function toast(): TemplateResult {
   const { toast: shown } = view;
   const dismiss = (): void => setView({ toast: undefined });

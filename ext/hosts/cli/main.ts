@@ -93,7 +93,7 @@ async function run(argv: string[]): Promise<number> {
 
   const command = isCommandName(message.type) ? await loadCommand(message.type) : undefined;
   const own = { store, programFolder: __dirname, warn: tell, isCommandLine: true };
-  const isLong = command?.isLong ?? mayStartAgents(message.type, own);
+  const isLong = command?.isLong ?? mayStartAgents(command, own);
   const live = isLong ? (await import('./live')).liveContext(json === true || name === 'call') : undefined;
   const context = { ...own, ...live };
   if (name === 'mcp')
@@ -102,7 +102,12 @@ async function run(argv: string[]): Promise<number> {
   if (name === 'sprint complete' && fields.moveTo === undefined && canPrompt)
     Object.assign(message, { moveTo: await (await import('./ask-carry-over')).askCarryOver(fields, context) });
   const present = json || name === 'call' ? undefined : await presenterFor(message.type as CommandName);
-  let result = await dispatch(message, context).finally(live?.end);
+  let result = await dispatch(message, context)
+    .finally(live?.end)
+    .catch(async (error: unknown) => {
+      const hasNoBoard = dir === undefined && error instanceof BoardError && error.code === 'no-board';
+      throw hasNoBoard ? (await import('./no-board')).withExistingTasks(error, store.location) : error;
+    });
   if (name === 'finish' && canPrompt)
     result = await (await import('./offer-push')).offerPush(result as ResultOf<'finish'>, context);
   const { data, note } = present?.(result, store.location, fields) ?? {
