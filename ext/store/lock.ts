@@ -2,6 +2,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   renameSync,
   rmdirSync,
   rmSync,
@@ -21,6 +22,15 @@ const SILENT_FOR_MS = 30_000;
 
 const machine = (): string => encodeURIComponent(hostname());
 
+/** WSL and sandboxes have the machine's name but process numbers of their own. */
+function numbering(): string {
+  try {
+    return readlinkSync('/proc/self/ns/pid').replace(/\D/g, '');
+  } catch {
+    return process.platform;
+  }
+}
+
 /** When a process began, where the system tells cheaply. Linux counts in hundredths of a second since its own start. */
 function startOf(pid: string): number | undefined {
   try {
@@ -34,8 +44,8 @@ function startOf(pid: string): number | undefined {
 }
 
 function isAbandoned(ownerFile: string, owner: string): boolean {
-  const [pid = '', , host] = owner.split('@');
-  const isLocal = host === machine();
+  const [pid = '', , host, ownersNumbering = numbering()] = owner.split('@');
+  const isLocal = host === machine() && ownersNumbering === numbering();
   try {
     if (isLocal) process.kill(Number(pid), 0);
   } catch (error) {
@@ -71,7 +81,7 @@ export function isLocked(folder: string): boolean {
  */
 export async function withLock<T>(folder: string, work: () => Promise<T>, whenTaken?: BoardError): Promise<T> {
   const lock = join(folder, 'lock');
-  const me = `${process.pid}@${Math.random().toString(36).slice(2)}@${machine()}`;
+  const me = `${process.pid}@${Math.random().toString(36).slice(2)}@${machine()}@${numbering()}`;
   const candidate = join(folder, `waiting-${me}`);
   const touch = (parent: string): void => {
     try {

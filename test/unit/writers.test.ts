@@ -5,6 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { isLocked } from '../../ext/store/lock';
 import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
 import { Watcher } from '../../ext/store/watcher';
 import { CLI, Project, taskText } from '../support/project';
@@ -42,6 +43,12 @@ test('a writer killed while it holds the lock leaves a whole file and blocks nob
     expect(await project.call('edit', { id: '1', points: 0 })).toMatchObject({ points: 0 });
   }
   expect(await project.ids()).toEqual(['TASK-1']);
+});
+
+test('an owner in a sandbox or in WSL is not taken for dead because its process number is unknown here', () => {
+  const { folder } = new Project({});
+  writeFiles(folder, { [`lock/${spawnSync('git', ['--version']).pid}@x@${encodeURIComponent(hostname())}@other`]: '' });
+  expect(isLocked(folder)).toBe(true);
 });
 
 test("a living owner's lock is waited for", async () => {
