@@ -46,7 +46,7 @@ jobs:
         with:
           node-version: 24
       - run: npm ci
-      - run: npx vitest run test/unit/{properties,fuzz,writing,create-tasks,import,export}.test.ts
+      - run: npx vitest run test/unit/{properties,fuzz,writing,create-tasks,import,other-tools,export}.test.ts
       - run: npm install --global "./$(npm pack --silent)"
       - name: Take a task from start to merge
         working-directory: ${{ runner.temp }}

@@ -21,8 +21,11 @@ export interface RunOptions {
 const OUTER_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|\w+_PATHSPECS)$/;
 
-/** Undoes `log.showSignature`, `log.follow`, `log.showRoot` and `i18n.logOutputEncoding`. Later options still win. */
-const PLAIN_LOG = ['log', '--no-show-signature', '--no-follow', '--root', '--encoding=UTF-8'];
+/** Each undoes the user's settings that would change what we read. Later options still win. */
+const PLAIN: Record<string, string[]> = {
+  log: ['log', '--no-show-signature', '--no-follow', '--root', '--encoding=UTF-8'],
+  diff: ['-c', 'diff.autoRefreshIndex=true', 'diff'],
+};
 
 let refusal: () => string | undefined = () => undefined;
 
@@ -53,7 +56,7 @@ export async function tryGit(
     ...(offline && { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' }),
     ...env,
   };
-  const command = args[0] === 'log' ? [...PLAIN_LOG, ...args.slice(1)] : args;
+  const command = [...(PLAIN[args[0] as string] ?? args.slice(0, 1)), ...args.slice(1)];
   let result: GitResult | undefined;
   try {
     await simpleGit({
@@ -65,6 +68,7 @@ export async function tryGit(
       allowConfig: [
         'merge.agent-board.*',
         'core.hooksPath',
+        'diff.autoRefreshIndex',
         ...Object.entries(variables).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') && key) || []),
       ],
       completion: { onClose: true, onExit: false },

@@ -142,7 +142,7 @@ describe('commit', () => {
   });
 
   test('passes over a file that only seems changed', async () => {
-    const project = await SETUPS.autocrlf();
+    const project = configure(await SETUPS.autocrlf(), '[diff]\nautoRefreshIndex = false');
     project.replace('TASK-1.md', /\r/g, '');
     const before = project.read('TASK-2.md');
     await project.call('edit', { id: '2', points: 8 });
@@ -194,7 +194,7 @@ test('a repository that another user owns is not said to have no history', async
   const project = await committedProject();
   const { stderr, stdout } = project.cli(['log'], { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' } });
   // Git before 2.35.2 has no such check.
-  expect(stderr + stdout).toMatch(/safe\.directory|First/);
+  expect(stderr + stdout).toMatch(/safe\.directory|TASK-1/);
 });
 
 test('a worktree that git knows by another path is still this one', async () => {

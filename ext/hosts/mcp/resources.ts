@@ -23,7 +23,7 @@ export function serveResources(
   }));
 
   server.setRequestHandler('resources/list', async ({ params }) => {
-    if (!/^\d{1,9}$/.test(params?.cursor ?? '0'))
+    if (!/^\d{1,9}$/.test(params?.cursor || '0'))
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'This is not a cursor.');
     const board = await read();
     const tasks = board?.sort(board.tasks.filter((task) => !task.archived)) ?? [];
