@@ -10,6 +10,8 @@ interface VsCodeApi {
 }
 
 declare const acquireVsCodeApi: (() => VsCodeApi) | undefined;
+/** In a browser, the page's head has opened it. */
+declare const firstSocket: WebSocket;
 
 /** For a long command: `signal` cancels it, and `onEvent` hears its progress. */
 interface Live {
@@ -39,9 +41,10 @@ export const sayHello = (): void => post({ kind: 'hello' });
 
 export const sayPainted = (): void => post({ kind: 'painted' });
 
-/** The server sends the board unasked. */
 function openSocket(): void {
-  socket = new WebSocket(`ws://${location.host}/${location.search}`);
+  socket = firstSocket.readyState <= WebSocket.OPEN ? firstSocket : new WebSocket(firstSocket.url);
+  if (socket.readyState === WebSocket.OPEN) sayHello();
+  else socket.onopen = sayHello;
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = () => {
     for (const [id, settle] of waiting) settle({ kind: 'reply', id, error: { code: 'io', message: NO_SERVER } });
@@ -56,7 +59,7 @@ function receive(message: HostMessage): void {
   if (message.kind === 'reply') waiting.get(message.id)?.(message);
 }
 
-// At once, so that the host sends the board while the rest of this script runs. No message is heard before it ends.
+// No message is heard until the whole script has run, and with it `listen`.
 if (vscode) {
   window.addEventListener(
     'message',

@@ -1,4 +1,5 @@
-import './early';
+// First, so that the host sends the board while the rest of this script runs.
+import './host';
 import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
 import './styles/board.css';

@@ -78,8 +78,6 @@ const LANE_VALUES: Record<Grouping, (card: Card) => readonly string[]> = {
   parent: (card) => (card.parent ? [card.parent] : []),
 };
 
-const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' });
-
 function sortValueOf(card: Card, field: SortField, columns: Map<string, number>): string | number | null {
   if (field === 'id') return card.key;
   if (field === 'stage') return columns.get(card.stage) ?? columns.size;
@@ -115,7 +113,9 @@ function groupCards(shown: Card[], grouping: Grouping): [value: string, cards: C
     }
   }
   const compare =
-    grouping === 'priority' ? (a: string, b: string): number => priorityPlace(a) - priorityPlace(b) : collator.compare;
+    grouping === 'priority'
+      ? (a: string, b: string): number => priorityPlace(a) - priorityPlace(b)
+      : new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' }).compare;
   return [...groups].sort(([a], [b]) => Number(a === '') - Number(b === '') || compare(a, b));
 }
 

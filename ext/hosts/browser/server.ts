@@ -106,18 +106,17 @@ export async function startServer(store: MarkdownStateManager, options: ServerOp
       openFile: options.openFile,
       switchTo(root) {
         const board = boardOf(root);
-        session?.close();
+        session.close();
         session = new BoardSession(board, host);
         session.receive({ kind: 'hello' }).catch(options.onError);
       },
     };
-    let session: BoardSession | undefined;
-    host.switchTo(store.location.projectRoot);
-    const receive = async (data: unknown): Promise<void> => session?.receive(JSON.parse(String(data)));
+    let session = new BoardSession(boardOf(store.location.projectRoot), host);
+    const receive = async (data: unknown): Promise<void> => session.receive(JSON.parse(String(data)));
     socket
       .on('message', (data) => receive(data).catch(options.onError))
       .on('error', options.onError)
-      .on('close', () => session?.close());
+      .on('close', () => session.close());
   };
 
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 8 * LIMITS.fileBytes });
