@@ -9,6 +9,7 @@ import { roleOf } from '../../ext/model/retrieval/roles';
 import type { Case } from './cases';
 
 const MOST_ENTRIES = 5;
+const VERSION = /\d+\.\d+\.\d+/g;
 const NOT_SOURCE = /^(updated? (dependencies|@)|bump|docs?\b|tests?\b|chore\(deps|deps\b|upgrade|revert)/i;
 
 const { values, positionals } = parseArgs({
@@ -73,6 +74,12 @@ function commit(tarball: string, message: string) {
   for (const [from, to = from] of [[values.source, 'src'], ['docs'], ['examples'], ['README.md']]) {
     rmSync(join(folder, to), { recursive: true, force: true });
     if (existsSync(join(root, from))) cpSync(join(root, from), join(folder, to), { recursive: true });
+  }
+  // A file that holds the version changes in every release, so history would make it a right answer to everything.
+  for (const path of git('ls-files', '--modified', 'src').split('\n')) {
+    if (!path || !existsSync(join(folder, path))) continue;
+    const [before, after] = [git('show', `:${path}`), readFileSync(join(folder, path), 'utf8').trim()];
+    if (before.replace(VERSION, '') === after.replace(VERSION, '')) git('checkout', '--', path);
   }
   git('add', '--all');
   git('commit', '--quiet', '--allow-empty', `--message=${message}`);
