@@ -96,7 +96,8 @@ export class CodeIndex {
   private async load(): Promise<Map<string, Entry>> {
     const { entries, history } = await loadIndex(this.location);
     this.history = history;
-    return new Map(entries.map((entry) => [entry.path, entry]));
+    this.entries = new Map(entries.map((entry) => [entry.path, entry]));
+    return this.entries;
   }
 
   private async findTouched(entries: Map<string, Entry>): Promise<Set<string>> {
@@ -131,13 +132,15 @@ export class CodeIndex {
   }
 
   private async update({ signal, onProgress }: Watch): Promise<Corpus> {
-    // Git lists the files while this process looks at the ones that it knows.
-    const [paths, { entries, touched }] = await Promise.all([
+    // Git lists the files and new commits while this process looks at the files that it knows.
+    const loaded = Promise.resolve(this.entries ?? this.load());
+    const newHistory = loaded.then(() => updateHistory(this.history, this.location.repository));
+    // Its failure is thrown below, unless another comes first.
+    newHistory.catch(() => {});
+    const [paths, entries, touched] = await Promise.all([
       this.workspace.files(),
-      (async () => {
-        this.entries ??= await this.load();
-        return { entries: this.entries, touched: await this.findTouched(this.entries) };
-      })(),
+      loaded,
+      loaded.then((entries) => this.findTouched(entries)),
     ]);
     this.paths = paths;
     const { listed, corpus } = this;
@@ -153,10 +156,8 @@ export class CodeIndex {
       toldAt = performance.now();
       onProgress?.(`Indexing the code: ${done} of ${stale.length} files`);
     };
-    const [history] = await Promise.all([
-      updateHistory(this.history, this.location.repository),
-      inSlices(stale, (path) => entries.set(path, this.entryOf(path, roleOf(path, board) as Role)), signal, tell),
-    ]);
+    await inSlices(stale, (path) => entries.set(path, this.entryOf(path, roleOf(path, board) as Role)), signal, tell);
+    const history = await newHistory;
     const current = wanted?.map((path) => entries.get(path) as Entry) ?? [...entries.values()];
     if (wanted) this.entries = new Map(current.map((entry) => [entry.path, entry]));
     const hasNewCommits = history.head !== this.history.head;
