@@ -21,10 +21,12 @@ export interface RunOptions {
 const OUTER_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|\w+_PATHSPECS)$/;
 
-/** Each undoes the user's settings that would change what we read. Later options still win. */
-const PLAIN: Record<string, string[]> = {
+/** How a command starts. The first two undo settings that would change what we read; later options still win. */
+const OPENINGS: Record<string, string[]> = {
   log: ['log', '--no-show-signature', '--no-follow', '--root', '--encoding=UTF-8'],
   diff: ['-c', 'diff.autoRefreshIndex=true', 'diff'],
+  // A new worktree's files are written on all cores.
+  worktree: ['-c', 'checkout.workers=0', 'worktree'],
 };
 
 let refusal: () => string | undefined = () => undefined;
@@ -56,7 +58,7 @@ export async function tryGit(
     ...(offline && { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' }),
     ...env,
   };
-  const command = [...(PLAIN[args[0] as string] ?? args.slice(0, 1)), ...args.slice(1)];
+  const command = [...(OPENINGS[args[0] as string] ?? args.slice(0, 1)), ...args.slice(1)];
   let result: GitResult | undefined;
   try {
     await simpleGit({
@@ -67,6 +69,7 @@ export async function tryGit(
       allowEnvironment: Object.keys(variables),
       allowConfig: [
         'merge.agent-board.*',
+        'checkout.workers',
         'core.hooksPath',
         'diff.autoRefreshIndex',
         ...Object.entries(variables).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') && key) || []),
