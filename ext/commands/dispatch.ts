@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
-import { BoardError, messageOf } from '../model/errors';
+import { BoardError } from '../model/errors';
 import type { Task } from '../model/task';
 import { didYouMean } from '../model/words';
 import type { Command, Context } from './command';
-import { COMMAND_NAMES, isCommandName, loadCommand, type ResultOf } from './table';
+import { COMMAND_NAMES, isCommandName, loadCommand } from './table';
 
 z.config(english());
 
@@ -48,11 +48,5 @@ export async function dispatch(message: unknown, context: Context): Promise<unkn
   }
   if (before)
     await (await import('./runs/stage-agents')).startStageAgents(context, before, [result as Task | Task[]].flat());
-  if (type === 'merge' && context.background) {
-    const { continueQueue } = await import('./runs/queue');
-    continueQueue(context, (result as ResultOf<'merge'>).id).catch((error: unknown) =>
-      context.warn?.(messageOf(error)),
-    );
-  }
   return result;
 }

@@ -1,7 +1,7 @@
 import { gitFailure } from '../../git/failures';
 import type { GitService } from '../../git/git-service';
 import { type Branch, labelOf } from '../../git/refs';
-import { BoardError } from '../../model/errors';
+import { BoardError, messageOf } from '../../model/errors';
 import { mergeTask, type Pick } from '../../model/merge/task';
 import { withoutControls } from '../../model/plan/wording';
 import type { Task } from '../../model/task';
@@ -123,28 +123,42 @@ async function mergeAndReconcile(board: BoardRepository, branch: Branch, task: T
   });
 }
 
+interface Merged {
+  id: string;
+  branch: string;
+  base: string;
+}
+
+async function mergeIntoBase(context: Context, id: string): Promise<Merged> {
+  const found = await findTaskInGit(context, id);
+  const { task, base } = found;
+  requireNoRun(context, task);
+  const [branch, done] = [requireBranch(found), doneStage(found.board)];
+  const checkout = await checkOutBase(context, found, branch);
+  const board = found.boardRepository?.in(checkout);
+  const path = board
+    ? await mergeAndReconcile(board, branch, task)
+    : await mergeBranch(checkout, undefined, branch, task, true);
+  const moved = await moveTask(board?.store ?? context.store, { path, id: task.id }, done);
+  if (board) {
+    rememberCarried(board, task.path, undefined);
+    await commitOrWarn(context, () => commitBoard(board, { paths: [moved.path] }));
+  }
+  new RunStates(context.store.location).forget(task.id);
+  return { id: moved.id, branch: labelOf(branch), base: base.name };
+}
+
 export const merge = defineCommand({
   summary: "Merge a task's branch into the base here, and move the task to done",
   effect: 'execute',
   input: { id: taskRef() },
   cli: { positional: ['id'], examples: ['merge TASK-1'] },
-  run: ({ id }, context): Promise<{ id: string; branch: string; base: string }> =>
-    context.store.inGitTurn(async () => {
-      const found = await findTaskInGit(context, id);
-      const { task, base } = found;
-      requireNoRun(context, task);
-      const [branch, done] = [requireBranch(found), doneStage(found.board)];
-      const checkout = await checkOutBase(context, found, branch);
-      const board = found.boardRepository?.in(checkout);
-      const path = board
-        ? await mergeAndReconcile(board, branch, task)
-        : await mergeBranch(checkout, undefined, branch, task, true);
-      const moved = await moveTask(board?.store ?? context.store, { path, id: task.id }, done);
-      if (board) {
-        rememberCarried(board, task.path, undefined);
-        await commitOrWarn(context, () => commitBoard(board, { paths: [moved.path] }));
-      }
-      new RunStates(context.store.location).forget(task.id);
-      return { id: moved.id, branch: labelOf(branch), base: base.name };
-    }),
+  async run({ id }, context): Promise<Merged> {
+    const merged = await context.store.inGitTurn(() => mergeIntoBase(context, id));
+    if (context.background) {
+      const { continueQueue } = await import('../runs/queue');
+      continueQueue(context, merged.id).catch((error: unknown) => context.warn?.(messageOf(error)));
+    }
+    return merged;
+  },
 });

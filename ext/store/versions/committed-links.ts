@@ -37,8 +37,8 @@ export function afterChanges(
   changes: readonly RawChange[],
   written: readonly TaskFile[],
 ): TaskFile[] {
-  const changed = new Set(changes.map(({ path }) => board.pathOf(path)));
-  return [...files.filter(({ path }) => !changed.has(path)), ...written];
+  const changed = new Set(changes.map(({ path }) => path));
+  return [...files.filter(({ path }) => !changed.has(board.gitPath(path))), ...written];
 }
 
 async function readBlobs(
