@@ -5,12 +5,19 @@ import { advised } from '../advice';
 import { call } from '../host';
 import { attempt } from '../state/actions';
 import { cards } from '../state/cards';
+import { derived } from '../state/signal';
 import { setView, view } from '../state/view';
 import { icon } from '../ui/controls';
 import { LiveElement } from '../ui/element';
 import { Loaded } from '../ui/loaded';
 import { button } from '../ui/toolkit';
 import { spelledOut } from './approvals';
+
+/** A new value whenever a file may name something else, or a question has been answered. */
+const version = derived(
+  () => [view.recordsVersion, view.activity.questions, cards.info],
+  (...inputs) => inputs,
+);
 
 /** The commands, backends and folders that the repository names, to approve or to take back. */
 @customElement('ab-approved')
@@ -24,8 +31,7 @@ export class ApprovedList extends LiveElement {
   }
 
   protected override render(): unknown {
-    const version = `${view.recordsVersion} ${view.activity.questions.length} ${cards.info?.folder}`;
-    this.trust.follow(version, () => call('trust', {}));
+    this.trust.follow(version(), () => call('trust', {}));
     const { waiting = [], approved = [], uses = {} } = this.trust.value ?? {};
     const { error } = this.trust;
     if (waiting.length + approved.length === 0 && !error) return nothing;

@@ -1,5 +1,6 @@
 import type { InputOf } from '../../ext/commands/table';
 import { isLive, type RunEntry, type RunEvent, type RunState } from '../../ext/model/agents/run';
+import { firstError } from '../../ext/model/task';
 import { call } from '../host';
 import { attempt, openTask } from '../state/actions';
 import { type Card, cards } from '../state/cards';
@@ -14,7 +15,7 @@ export const runsById = derived(
 /** Whether to offer a run at a click. One that has finished is reviewed first. */
 export function mayRun(card: Card): boolean {
   const run = runsById().get(card.id);
-  return !card.archived && cards.isOpen(card) && !(run && (isLive(run) || run.state === 'done'));
+  return !card.archived && cards.isOpen(card) && !firstError(card) && !(run && (isLive(run) || run.state === 'done'));
 }
 
 export const isAsking = (id: string): boolean => view.activity.questions.some(({ owner }) => owner === id);
@@ -22,11 +23,15 @@ export const isAsking = (id: string): boolean => view.activity.questions.some(({
 /** What the user last picked for a run. The agent is per task. */
 export const picked: Pick<InputOf<'run'>, 'backend' | 'model' | 'coach'> = {};
 
+/** A task's run is at the top of its detail. */
+export const revealRun = (): void => document.querySelector('.detail')?.scrollTo({ top: 0 });
+
 export async function runCard(
   card: Pick<Card, 'id' | 'path'>,
   input: Omit<InputOf<'run'>, 'id'> = {},
 ): Promise<boolean> {
   openTask(card);
+  revealRun();
   const result = await attempt(call('run', { id: card.path, ...picked, ...input }));
   // The open task says why it failed.
   if (view.open?.path === card.path && view.toast?.text === runsById().get(card.id)?.text)

@@ -73,8 +73,8 @@ export function toast(): TemplateResult {
   };
   return html`<div class="toasts" role="alert">${
     shown
-      ? html`<div class="toast ${shown.isError ? 'error' : 'info'}">${icon(shown.isError ? 'error' : 'info')}<span>${shown.isError ? advised(shown.text) : shown.text}</span>
-        ${shown.action ? linkButton(shown.action.label, act) : nothing}${iconButton('close', 'Dismiss', dismiss)}</div>`
+      ? html`<div class="toast ${shown.isError ? 'error' : 'info'}">${icon(shown.isError ? 'error' : 'info')}<div><span>${shown.isError ? advised(shown.text) : shown.text}</span>
+        ${shown.action ? linkButton(shown.action.label, act) : nothing}</div>${iconButton('close', 'Dismiss', dismiss)}</div>`
       : nothing
   }</div>
     <div class="unseen" role="status">${view.announcement}</div>`;

@@ -5,7 +5,7 @@ import { problemNotice } from '../advice';
 import { askHost, call } from '../host';
 import { attempt } from '../state/actions';
 import { startReview } from '../state/review';
-import { view } from '../state/view';
+import { setView, view } from '../state/view';
 import { icon, linkButton, notice } from '../ui/controls';
 import { closeDialog, dialog } from '../ui/dialog';
 import { LiveElement } from '../ui/element';
@@ -21,6 +21,9 @@ function choice(iconName: string, label: string, note: string, run: () => unknow
   };
   return html`<button type="button" class="choice" @click=${choose}>${icon(iconName)}<span>${label}<span class="muted">${note}</span></span></button>`;
 }
+
+const showHistory = (): void =>
+  setView({ dialog: { kind: 'own', title: 'Recent changes', content: () => html`<ab-history></ab-history>` } });
 
 /** The board's git actions, and the other repositories. */
 @customElement('ab-git-dialog')
@@ -53,6 +56,7 @@ export class GitDialog extends LiveElement {
     const actions = html`
       ${choice('git-commit', 'Commit the board', 'Only its files. Other staged work stays staged.', commitBoard)}
       ${choice('git-compare', 'Review plan changes', 'What changed against another branch.', () => startReview())}
+      ${choice('history', 'Recent changes', 'Who changed what, in the last commits.', showHistory, true)}
       ${merging ? choice('git-merge', 'Resolve conflicts', 'Merges by field, and keeps both of two tasks with one id.', () => resolveConflicts()) : nothing}
       ${choice('trash', 'Clean up merged branches', 'Unmerged and uncommitted work is kept.', () => cleanUp())}
       ${hasMergeDriver ? nothing : choice('plug', 'Install the merge driver', "Changes this clone's git settings, so that tasks merge by field.", () => setUp('mergeDriver'))}

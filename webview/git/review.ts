@@ -1,7 +1,9 @@
 import { html, nothing } from 'lit';
 import { criteriaChange } from '../../ext/model/plan/diff';
+import { planComment } from '../../ext/model/plan/markdown';
 import { phrasesOf, reorderLine, summaryLine } from '../../ext/model/plan/wording';
 import { problemNotice } from '../advice';
+import { copy } from '../state/actions';
 import type { Card } from '../state/cards';
 import { reviewedChanges, startReview } from '../state/review';
 import { setView, view } from '../state/view';
@@ -28,6 +30,7 @@ export function reviewBar(): unknown {
         startReview,
       )}
       <strong role="status">${plan ? summaryLine(plan) : error ? '' : 'Comparing…'}</strong>
+      ${plan ? iconButton('copy', 'Copy as a pull request comment', () => copy(planComment(plan))) : nothing}
       ${iconButton('close', 'End the review', () => setView({ review: undefined }))}
     </div>
     <div class="review-notes" tabindex="0" role="group" aria-label="Notes on the changes">${error ? problemNotice('error', error) : nothing}${plan?.warnings.slice(0, MOST_SHOWN).map((warning) => notice('warning', warning))}${offBoard

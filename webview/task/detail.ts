@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import type { TaskDetail } from '../../ext/commands/show';
 import { problemNotice } from '../advice';
-import { mayRun, runCard, runsById } from '../agents/run-state';
+import { isAsking, mayRun, revealRun, runCard, runsById } from '../agents/run-state';
 import { closeDetail } from '../board/keyboard';
 import { call } from '../host';
 import { editCards, openFile, toggleArchived } from '../state/actions';
@@ -66,6 +66,7 @@ export class Detail extends LiveElement {
       <div class="detail-head">
         ${view.isNarrow ? iconButton('arrow-left', 'Back to the board (Esc)', closeDetail) : nothing}
         <h2>${view.open?.id}${card?.archived ? ' (archived)' : ''}</h2>
+        ${card && isAsking(card.id) ? html`<span class="warning">${iconButton('bell-dot', 'Go to the question', revealRun)}</span>` : nothing}
         ${card && !isGone && mayRun(card) ? iconButton('play', 'Run with an agent (r)', () => runCard(card)) : nothing}
         ${card && !isGone ? iconButton('go-to-file', 'Open file', () => openFile(card.path)) : nothing}
         ${card && !isGone ? iconButton(card.archived ? 'reply' : 'archive', card.archived ? 'Restore' : 'Archive', () => toggleArchived([card])) : nothing}
