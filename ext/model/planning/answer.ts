@@ -2,10 +2,13 @@ import { jsonrepair } from 'jsonrepair';
 import { BoardError } from '../errors';
 
 const MOST_STARTS = 200;
+/** Each costs a pass over the rest of the text. */
+const MOST_UNCLOSED = 10;
 
 /** Just past the bracket that closes the one at `start`. */
 function closingOf(text: string, start: number): number | undefined {
-  const tokens = /"(?:[^"\\]|\\.)*"|[[\]{}]/gs;
+  // An escaped quote opens no string, or each one would be followed to the text's end.
+  const tokens = /\\.|"(?:[^"\\]|\\.)*"|[[\]{}]/gs;
   tokens.lastIndex = start;
   let depth = 0;
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
@@ -31,6 +34,7 @@ export function jsonInAnswer(answer: string): unknown {
   const text = answer.slice(Math.max(0, answer.lastIndexOf('</think>')));
   const starts = /\{(?=\s*(?:["'“]|\/[/*]|\w+\s*:))|\[(?=\s*\{)/g;
   let found: unknown;
+  let unclosed = 0;
   for (let tries = 0, match = starts.exec(text); match && tries < MOST_STARTS; tries++, match = starts.exec(text)) {
     const end = closingOf(text, match.index);
     const json = text.slice(match.index, end);
@@ -38,6 +42,7 @@ export function jsonInAnswer(answer: string): unknown {
     if (end === undefined) {
       if (hasTasks && /^.\s*["{]/.test(json))
         throw new BoardError('invalid', 'The JSON breaks off before its end. Keep it shorter.');
+      if (++unclosed === MOST_UNCLOSED) break;
       continue;
     }
     found = (hasTasks ? parsed(json) : undefined) ?? found;
