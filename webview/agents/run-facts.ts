@@ -81,7 +81,7 @@ export function runNotices(): unknown {
       return notice(
         kind === 'complete' ? 'pass' : kind,
         `${run.id}: ${question?.title ?? text}`,
-        linkButton(question || isDone ? 'Review' : 'Show', () => openTask(card)),
+        linkButton(question ? 'Review' : isDone ? 'See its work' : 'Show', () => openTask(card)),
       );
     }),
     needy.length > MOST_PINNED ? notice('info', `And ${needy.length - MOST_PINNED} more runs need you.`) : nothing,

@@ -25,10 +25,12 @@ function progressFact(progress: Progress | null, iconName: string, noun: string)
   return fact(done === total ? 'complete' : '', iconName, `${done}/${total}`, `${done} of ${total} ${noun} done`);
 }
 
-const dayFormat = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
+/** Made at first use, since it would delay the first card. */
+let dayFormat: Intl.DateTimeFormat | undefined;
 
 export function dueFact(card: Card): unknown {
   if (!card.due) return nothing;
+  dayFormat ??= new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
   const now = today();
   const isLate = card.due < now && cards.isOpen(card);
   const day = card.due.slice(0, 4) === now.slice(0, 4) ? dayFormat.format(new Date(card.due)) : card.due;

@@ -11,7 +11,8 @@ import { icon } from '../ui/controls';
 import { LiveElement } from '../ui/element';
 import { Loaded } from '../ui/loaded';
 
-const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const timeOf = (date: string): string =>
+  new Date(date).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 const MOST_PER_COMMIT = 20;
 
@@ -26,7 +27,7 @@ function entryRow({ commit, author, date, subject, changes }: HistoryEntry, isOf
   const phrases = changes.slice(0, MOST_PER_COMMIT).flatMap<unknown>(isOfBoard ? namedPhrases : ownPhrases);
   if (changes.length > MOST_PER_COMMIT) phrases.push(`And ${changes.length - MOST_PER_COMMIT} more.`);
   return html`<li>
-    <span class="muted" title="${commit.slice(0, 7)} ${subject}">${author}, <time datetime=${date}>${timeFormat.format(new Date(date))}</time></span>
+    <span class="muted" title="${commit.slice(0, 7)} ${subject}">${author}, <time datetime=${date}>${timeOf(date)}</time></span>
     ${(phrases.length > 0 ? phrases : ['reordered']).map((phrase) => html`<div>${phrase}</div>`)}
   </li>`;
 }
