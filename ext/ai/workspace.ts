@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import ignore from 'ignore';
@@ -86,6 +86,24 @@ export class Workspace {
       stats.size > LIMITS.fileBytes ? decode(Buffer.alloc(LIMITS.fileBytes + 1)) : decode(readFileSync(file));
     if (error) throw new BoardError('unreadable', `${given}: ${error.message}`);
     return text;
+  }
+
+  /** In bytes. A file that is gone has none. */
+  sizeOf(path: string): number {
+    try {
+      return lstatSync(join(this.root, path)).size;
+    } catch {
+      return 0;
+    }
+  }
+
+  /** As many of these files, from the first, as have no more than `bytes` together. */
+  firstWithin(paths: readonly string[], bytes: number): string[] {
+    let left = bytes;
+    return paths.filter((path) => {
+      left -= this.sizeOf(path);
+      return left >= 0;
+    });
   }
 
   private async walk(): Promise<string[]> {

@@ -28,22 +28,30 @@ export function newSessionLog(location: BoardLocation, id: string, agent: string
   return `${stamp}${earlier > 0 ? `.${String(earlier + 1).padStart(2, '0')}` : ''}-${agent}.md`;
 }
 
-function dotEnvValues(root: string): string[] {
-  return readdirSync(root).flatMap((name) => {
+function dotEnvValues(folder: string): string[] {
+  return (isFolder(folder) ? readdirSync(folder) : []).flatMap((name) => {
     const stats =
-      name.includes('env') && isSecretPath(name) ? statSync(join(root, name), { throwIfNoEntry: false }) : undefined;
+      name.includes('env') && isSecretPath(name) ? statSync(join(folder, name), { throwIfNoEntry: false }) : undefined;
     if (!stats?.isFile() || stats.size > LIMITS.fileBytes) return [];
-    const variables = Object.entries(parseEnv(readFileSync(join(root, name), 'utf8')) as Record<string, string>);
+    const variables = Object.entries(parseEnv(readFileSync(join(folder, name), 'utf8')) as Record<string, string>);
     return variables.flatMap(([key, value]) => (isSecretName(key) || value.length >= 16 ? value : []));
   });
 }
 
-/** Takes out of a log the keys in the environment and in these checkouts' `.env` files, whatever looks like a key, and this machine's paths. */
-export function redactorFor(roots: readonly string[], ownKey?: string): (text: string) => string {
+/**
+ * Takes out of a log whatever looks like a key, this machine's paths, and the keys in the environment and in `.env`
+ * files: those at these checkouts' roots, and in these folders of theirs.
+ */
+export function redactorFor(
+  roots: readonly string[],
+  folders: readonly string[],
+  ownKey?: string,
+): (text: string) => string {
   const inEnvironment = Object.entries(process.env).flatMap(([name, value]) =>
     value && isSecretName(name) ? value : [],
   );
-  const known = [...(ownKey ? [ownKey] : []), ...inEnvironment, ...roots.flatMap(dotEnvValues)];
+  const searched = new Set(roots.flatMap((root) => ['', ...folders].map((folder) => join(root, folder))));
+  const known = [...(ownKey ? [ownKey] : []), ...inEnvironment, ...[...searched].flatMap(dotEnvValues)];
   const places = [
     ...roots.toSorted((a, b) => b.length - a.length).map((root) => [root, '.'] as const),
     [homedir(), '~'] as const,

@@ -47,12 +47,17 @@ export class ThreadFile {
 
   get stats(): Stats | undefined {
     const stats = lstatSync(this.file, { throwIfNoEntry: false });
-    if (stats && (!stats.isFile() || stats.size > MOST_BYTES))
-      throw new BoardError('unreadable', `${this.file} is not a regular file of at most 256 MB.`);
+    if (stats && !stats.isFile()) throw new BoardError('unreadable', `${this.file} is not a regular file.`);
     return stats;
   }
 
+  /** It can still be listed and deleted. */
+  get isTooLarge(): boolean {
+    return (this.stats?.size ?? 0) > MOST_BYTES;
+  }
+
   get thread(): Thread {
+    if (!this.loaded && this.isTooLarge) throw new BoardError('unreadable', `${this.file} is over 256 MB.`);
     this.loaded ??= Thread.read(this.stats ? readFileSync(this.file, 'utf8') : '');
     return this.loaded;
   }
@@ -77,9 +82,12 @@ export class ThreadFile {
   write(line: ThreadLine): void {
     const { thread } = this;
     if (!this.hasWritten) localFolder(this.location, 'threads');
+    // The line break comes first, so that a line that a crash cut short cannot swallow this one.
+    const text = `\n${JSON.stringify(line)}`;
+    if ((this.stats?.size ?? 0) + Buffer.byteLength(text) > MOST_BYTES)
+      throw new BoardError('invalid', 'This thread has reached 256 MB. Start a new one.');
     try {
-      // The line break comes first, so that a line that a crash cut short cannot swallow this one.
-      appendFileSync(this.file, `\n${JSON.stringify(line)}`, { mode: 0o600 });
+      appendFileSync(this.file, text, { mode: 0o600 });
     } catch (error) {
       throw writeError(this.file, error);
     }

@@ -207,6 +207,24 @@ describe('a run', () => {
     ]);
   });
 
+  test("keeps the values of a subfolder's .env out of its log", async () => {
+    const whole = await codeProject('', {
+      'app/.env': 'DB_PASSWORD=staple-of-the-app\n',
+      'app/.tasks/TASK-5.md': '# Five',
+    });
+    model.script('It is staple-of-the-app.');
+    const { branch } = await run(new Project(undefined, join(whole.root, 'app')), { id: '5' });
+    expect(whole.git('log', '--patch', `main..${branch}`)).toMatch(/^(?![\s\S]*staple)[\s\S]*It is redacted/);
+  });
+
+  test('is told which changed files are too large to show', async () => {
+    const project = await codeProject();
+    await project.call('start', { id: '1' });
+    writeFiles(project.root, { 'data.csv': 'a,b\n'.repeat(600_000), 'small.js': 'tiny' });
+    await run(project.commitAll());
+    expect(model.requests[0].last).toMatch(/\+tiny[\s\S]*not shown: data.csv/);
+  });
+
   test("uses MCP servers in its worktree, not in the user's checkout, and ends them with their children", async () => {
     const pidFile = join(scratchFolder(), 'pid');
     const line = `${nodeCommand('setInterval(() => {}, 999)')} >/dev/null 2>&1 & echo $! > ${pidFile}; exec node ${referenceServer('filesystem')} .`;

@@ -165,6 +165,18 @@ describe('tools', () => {
     ]);
   });
 
+  test('a search gives 200 lines however many match, and names a file that is too large', async () => {
+    const root = scratchFolder();
+    writeFiles(root, { 'a.log': 'q\n'.repeat(1.1e6), 'b.txt': 'q\n'.repeat(1e5), 'c.txt': 'q' });
+    const lines = (await (await toolsIn(root))('search', { query: 'q' })).split('\n');
+    expect([lines.length, ...lines.slice(0, 2), lines.at(-1)]).toEqual([
+      201,
+      '[a.log matches, but is too large to read.]',
+      'b.txt:1:q',
+      '[There are more. Ask more narrowly.]',
+    ]);
+  });
+
   test('a fetch takes only web addresses, and knows those of cloud credentials', async () => {
     const call = await toolsIn(scratchFolder());
     expect([

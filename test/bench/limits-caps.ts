@@ -7,10 +7,10 @@ import { CLI, type Project } from '../support/project';
 import { cleanEnv } from '../support/scratch';
 
 /** What the processes of the present case took. */
-export const taken: { ms: number; megabytes: number }[] = [];
+export const taken: { ms: number; cpuMs: number; megabytes: number }[] = [];
 
-const TELL_PEAK =
-  'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))';
+const TELL_USAGE =
+  'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,JSON.stringify(process.resourceUsage())))';
 
 export interface Caps {
   heap?: number;
@@ -25,7 +25,7 @@ export interface Caps {
 export async function cappedNode(cwd: string, args: string[], expected: RegExp, caps: Caps = {}) {
   const { heap = 256, seconds = 10, env, input, until } = caps;
   const start = performance.now();
-  const child = spawn(process.execPath, [`--max-old-space-size=${heap}`, '--import', TELL_PEAK, ...args], {
+  const child = spawn(process.execPath, [`--max-old-space-size=${heap}`, '--import', TELL_USAGE, ...args], {
     cwd,
     env: { ...cleanEnv, ...env },
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
@@ -39,8 +39,9 @@ export async function cappedNode(cwd: string, args: string[], expected: RegExp, 
     stdout += chunk;
     if (until?.test(stdout)) child.stdin.end();
   });
-  const [[status], stderr, peak] = await Promise.all([once(child, 'close'), ...child.stdio.slice(2).map(text)]);
-  taken.push({ ms: performance.now() - start, megabytes: Number(peak) / 1024 });
+  const [[status], stderr, usage] = await Promise.all([once(child, 'close'), ...child.stdio.slice(2).map(text)]);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage || '{}');
+  taken.push({ ms: performance.now() - start, cpuMs: (userCPUTime + systemCPUTime) / 1000, megabytes: maxRSS / 1024 });
   const printed = stdout + stderr;
   const isRight = status !== null && expected.test(printed) && !/call stack|Invalid string length/.test(stderr);
   const command = args.filter((arg) => arg !== CLI).join(' ');

@@ -47,19 +47,21 @@ export function chatCases(model: ScriptedModel) {
     async '100,000 attachments, and one of 4 GB'() {
       const project = chatProject();
       makeHuge(join(project.root, 'huge.txt'));
-      await chat(project, { message: numbered(1e5, (index) => `#${index}.ts`).join(' ') }, /up to 100 attachments/);
+      await chat(project, { message: numbered(1e5, (index) => `#${index}.c`).join(' ') }, /up to 100 attachments/);
       await chat(project, { message: '#huge.txt' }, /2 MB/);
     },
-    async 'A message of 5 MB of awkward text'() {
+    async 'A message of awkward text just under 1 MB, and one of 50 MB'() {
       const project = chatProject();
       for (const text of [
-        ...['a', '#', '#a ', '@a ', '#"', '`', '```\n', '~', ' ', '#a)'].map((unit) => `${filled(unit, 5e6)}.`),
-        numbered(5e5, (index) => `#word${index}`).join(' '),
+        ...['a', '#', '#a ', '@a ', '#"', '`', '```\n', '~', ' ', '#a)'].map((unit) => `${filled(unit, 1e6)}.`),
+        numbered(9e4, (index) => `#word${index}`).join(' '),
       ])
         await chat(project, { message: text }, /Shorten the message/);
+      await chat(project, { message: filled('#a ', 5e7) }, /1 MB at most/);
     },
     async 'A folder of 100,000 files is attached, and one more is too many for the coach'() {
-      const project = chatProject(filesOf(100_001, 'a'));
+      const project = chatProject();
+      project.write(filesOf(100_001, 'a'));
       await chat(project, { message: '#many/' }, /only 300 of its 100001/);
       await chat(project, { coach: true }, /indexes up to 100000/);
     },

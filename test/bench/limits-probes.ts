@@ -17,13 +17,13 @@ import { Project, taskText } from '../support/project';
 import { removeScratch, scratchFolder } from '../support/scratch';
 import { type Caps, cappedNode, filled, numbered, taken } from './limits-caps';
 
-let slowest = { ms: 0, name: '' };
+let slowest = { ms: 0, cpuMs: 0, name: '' };
 
 function timed<T>(name: string, work: () => T): T {
-  const start = performance.now();
+  const [start, before] = [performance.now(), process.cpuUsage()];
   const result = work();
-  const ms = performance.now() - start;
-  if (ms > slowest.ms) slowest = { ms, name };
+  const cpuMs = process.cpuUsage(before).user / 1000;
+  if (cpuMs > slowest.cpuMs) slowest = { ms: performance.now() - start, cpuMs, name };
   return result;
 }
 
@@ -92,19 +92,19 @@ const PROBES = {
     const connection = new McpConnection(server, scratchFolder());
     await connection.ready;
     assert.match(connection.error, /timed out/);
-    slowest = { ms: Date.now() - connection.startedAt, name: 'start' };
+    slowest = { ms: Date.now() - connection.startedAt, cpuMs: 0, name: 'start' };
   },
 };
 
 /** Runs one of these in a capped process. The time that counts is that of its slowest step. */
 export async function probe(name: keyof typeof PROBES, caps?: Caps) {
   const file = join(root, 'test/bench/limits-probes.ts');
-  const printed = await cappedNode(root, ['--import', 'tsx', file], /^\d+ /, { ...caps, env: { PROBE: name } });
-  taken.at(-1).ms = Number.parseInt(printed, 10);
+  const printed = await cappedNode(root, ['--import', 'tsx', file], /^\{.*\}\n$/, { ...caps, env: { PROBE: name } });
+  Object.assign(taken.at(-1), JSON.parse(printed));
 }
 
 if (process.env.PROBE)
   Promise.resolve()
     .then(PROBES[process.env.PROBE])
-    .then(() => console.log(Math.round(slowest.ms), JSON.stringify(slowest.name)))
+    .then(() => console.log(JSON.stringify(slowest)))
     .finally(removeScratch);

@@ -16,7 +16,13 @@ export async function benchLimits() {
     Chat: chatCases(model),
     Planning: planningCases(model),
   };
-  printHead('At each limit, under a cap on heap and time', 'Case', 'Slowest process, ms', 'Most memory, MB');
+  printHead(
+    'At each limit, under a cap on heap and time',
+    'Case',
+    'Slowest process, ms',
+    'Most CPU, ms',
+    'Most memory, MB',
+  );
   for (const [area, cases] of Object.entries(areas))
     for (const [title, run] of Object.entries(cases)) {
       const name = `${area}: ${title}`;
@@ -25,7 +31,10 @@ export async function benchLimits() {
       model.script().models = [{ id: 'scripted', context: 128_000 }];
       try {
         await run();
-        printRow(name, ...['ms', 'megabytes'].map((key) => Math.max(...taken.map((each) => each[key])).toFixed(0)));
+        printRow(
+          name,
+          ...['ms', 'cpuMs', 'megabytes'].map((key) => Math.max(...taken.map((each) => each[key])).toFixed(0)),
+        );
       } catch (error) {
         printRow(name, 'failed', JSON.stringify(error.message));
         process.exitCode = 1;

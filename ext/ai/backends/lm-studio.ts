@@ -39,8 +39,17 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
 const isCalled = ({ id, name }: ModelInfo, wanted: string): boolean =>
   [wanted, `${wanted}:latest`].includes(id) || name === wanted;
 
-/** In one answer. JSON makes the largest file that a tool writes longer. */
-const [MOST_CALLS, MOST_CALL_CHARACTERS] = [200, 4 * LIMITS.fileBytes];
+/** In one answer, of calls and of reasoning. JSON makes the largest file that a tool writes longer. */
+const [MOST_CALLS, MOST_UNSEEN_CHARACTERS] = [200, 4 * LIMITS.fileBytes];
+
+/** Servers differ in their name for a model's reasoning. */
+const unseenIn = (
+  delta?: ChatCompletionChunk.Choice.Delta & { reasoning?: string; reasoning_content?: string },
+): number =>
+  (delta?.tool_calls ?? []).reduce(
+    (sum, call) => sum + (call.function?.arguments?.length ?? 0),
+    (delta?.reasoning_content ?? delta?.reasoning)?.length ?? 0,
+  );
 
 type CallSoFar = ToolCall & { index: number };
 
@@ -54,8 +63,6 @@ function addToCalls(
   if (call !== last) calls.push(call);
   call.name ||= part?.name ?? '';
   call.arguments += part?.arguments ?? '';
-  const written = calls.reduce((sum, known) => sum + known.arguments.length, 0);
-  if (calls.length > MOST_CALLS || written > MOST_CALL_CHARACTERS) throw endlessAnswer();
 }
 
 /** LM Studio, Ollama, and any other server with OpenAI's chat completions. */
@@ -146,7 +153,7 @@ export class LmStudioBackend implements AgentBackend {
   ): AsyncIterable<BackendEvent> {
     const calls: CallSoFar[] = [];
     let finish: string | null | undefined;
-    let hasAnswer = false;
+    let [hasAnswer, unseen] = [false, 0];
     try {
       const stream = await this.client(patientFetch).chat.completions.create(
         {
@@ -169,6 +176,8 @@ export class LmStudioBackend implements AgentBackend {
         finish ??= finish_reason;
         hasAnswer ||= Boolean(delta?.content || delta?.tool_calls?.length);
         for (const part of delta?.tool_calls ?? []) addToCalls(calls, part);
+        unseen += unseenIn(delta);
+        if (calls.length > MOST_CALLS || unseen > MOST_UNSEEN_CHARACTERS) throw endlessAnswer();
         if (usage) yield { type: 'usage', usage: { input: usage.prompt_tokens, output: usage.completion_tokens } };
         yield delta?.content ? { type: 'text', text: delta.content } : { type: 'working' };
       }

@@ -1,12 +1,11 @@
 import fuzzysort from 'fuzzysort';
+import { escapeRegExp } from '../../model/words';
 import { Workspace } from '../workspace';
 
 const FRESH_MS = 5000;
 /** A list that is slow to make is kept this many times as long as that took. */
 const FRESH_FACTOR = 100;
 const MOST_RANKED = 200;
-
-const escaped = (text: string): string => text.replace(/[^\w\u0080-\uffff]/g, '\\$&');
 
 /** A project's files and folders at one moment. A folder ends in a slash. */
 class ProjectFiles {
@@ -29,7 +28,7 @@ class ProjectFiles {
 
   /** The paths that are `name` or end in it, whatever the letter case. */
   endingIn(name: string): string[] {
-    const pattern = new RegExp(`(^|/)${escaped(name.normalize())}/?$`, 'i');
+    const pattern = new RegExp(`(^|/)${escapeRegExp(name.normalize())}/?$`, 'i');
     const isAscii = !/[^ -~]/.test(name);
     return this.paths.filter((path) => pattern.test(isAscii ? path : path.normalize()));
   }
@@ -42,10 +41,10 @@ class ProjectFiles {
         .sort()
         .slice(0, limit);
     const { lines } = this;
-    const letters = query.slice(0, 100).replace(/\s/g, '').split('').map(escaped);
+    const letters = query.slice(0, 100).replace(/\s/g, '').split('').map(escapeRegExp);
     const inOrder = (stops: string): string[] => letters.map((letter) => `[^${letter}${stops}]*${letter}`);
     const patterns = [
-      `${escaped(query)}[^/\\n]*/?(?=\\n)`,
+      `${escapeRegExp(query)}[^/\\n]*/?(?=\\n)`,
       `${letters[0]}${inOrder('/\\n').slice(1).join('')}[^/\\n]*(?=\\n)`,
       `\\n${inOrder('\\n').join('')}`,
     ];

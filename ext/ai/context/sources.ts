@@ -35,13 +35,11 @@ export async function sourceOf(
   const { name, lines, typed, looksLikePath } = mention;
   const task = mention.sigil === '#' ? await taskNamed(store, mention) : undefined;
   if (task) return task;
-  const workspace = new Workspace(store.location.projectRoot);
+  const inRoot = join(store.location.projectRoot, name);
   // `#docs` may be a label and `#build` a word, so a folder needs its slash.
-  const isOwnFile = existsSync(join(workspace.root, name)) && !isFolder(join(workspace.root, name));
-  if (!looksLikePath && !isOwnFile) return undefined;
-  const { path, file } = workspace.locate(
-    name.startsWith('/') && existsSync(join(workspace.root, name)) ? `.${name}` : name,
-  );
+  if (!looksLikePath && (!existsSync(inRoot) || isFolder(inRoot))) return undefined;
+  const workspace = new Workspace(store.location.projectRoot);
+  const { path, file } = workspace.locate(name.startsWith('/') && existsSync(inRoot) ? `.${name}` : name);
   if (existsSync(file))
     return isFolder(file) ? { kind: 'folder', name: `${path || '.'}/` } : { kind: 'file', name: path, lines };
 

@@ -5,7 +5,7 @@ import { BoardError, messageOf } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { defineTool, refusal, type Tool } from './tool';
 
-const FETCH_MS = 30_000;
+const FETCH_SECONDS = 30;
 
 /** Cloud machines hand out their credentials at these addresses. */
 export function isMetadataAddress(address: string): boolean {
@@ -17,14 +17,14 @@ export function isMetadataAddress(address: string): boolean {
   return list.check(address, isIPv6(address) ? 'ipv6' : 'ipv4');
 }
 
-async function fetchText(url: URL, stop: AbortSignal): Promise<string> {
+async function fetchText(url: URL, signal: AbortSignal): Promise<string> {
   const addresses = await lookup(url.hostname.replace(/^\[|\]$/g, ''), { all: true });
   if (addresses.some(({ address }) => isMetadataAddress(address)))
     throw refusal(`${url.hostname} is a link-local address, which is never fetched.`);
   // A redirect is another address, so it needs its own approval.
   const response = await fetch(url, {
     redirect: 'manual',
-    signal: AbortSignal.any([stop, AbortSignal.timeout(FETCH_MS)]),
+    signal,
   }).catch((error: Error) => {
     throw new BoardError('io', `${url.host} could not be reached: ${messageOf(error.cause ?? error)}`);
   });
@@ -37,7 +37,9 @@ async function fetchText(url: URL, stop: AbortSignal): Promise<string> {
   let text = '';
   for await (const chunk of (response.body?.pipeThrough(new TextDecoderStream()) ?? []) as AsyncIterable<string>) {
     text += chunk;
-    if (text.length > LIMITS.fileBytes) break;
+    if (text.length <= LIMITS.fileBytes) continue;
+    text += '\n[Cut here: it goes on past 2 MB.]';
+    break;
   }
   if (!response.ok) throw new BoardError('io', `HTTP ${response.status}\n${text}`);
   return text;
@@ -51,6 +53,11 @@ export const fetchTool = (): Tool =>
     return {
       summary: `Fetch ${url}`,
       question: { kind: 'fetch', title: 'Fetch an address', detail: url.href },
-      run: (signal) => fetchText(url, signal),
+      run(stop) {
+        const late = AbortSignal.timeout(FETCH_SECONDS * 1000);
+        return fetchText(url, AbortSignal.any([stop, late])).catch((error: unknown) => {
+          throw late.aborted ? new BoardError('io', `${url.host} took over ${FETCH_SECONDS} seconds.`) : error;
+        });
+      },
     };
   });

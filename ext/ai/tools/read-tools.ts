@@ -6,12 +6,13 @@ import { literal, splitOutput } from '../../git/raw';
 import { findRepository } from '../../git/repository';
 import { tryGit } from '../../git/run';
 import { BoardError } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
 import { splitLines } from '../../model/lines';
 import type { Workspace } from '../workspace';
 import { defineTool, type Tool } from './tool';
 
 const MOST_LINES = 200;
-const MOST_FILES_SEARCHED = 50;
+const MOST_FILES_AT_ONCE = 50;
 
 const listing = (lines: readonly string[], none: string): string =>
   [
@@ -53,12 +54,17 @@ async function search(workspace: Workspace, query: string, folder: string, isReg
   const { prefix, files } = await filesBelow(workspace, folder);
   const visible = new Set(files);
   const matching = splitOutput(await grep('-l', [prefix.slice(0, -1)]), '\0').filter((path) => visible.has(path));
-  if (matching.length === 0) return 'Nothing matches.';
-  const lines = splitOutput(await grep('-n', matching.slice(0, MOST_FILES_SEARCHED))).map((line) =>
-    line.replaceAll('\0', ':').slice(0, 300),
-  );
-  const more = matching.length - MOST_FILES_SEARCHED;
-  return listing(lines, '') + (more > 0 ? `\n[${more} more files match.]` : '');
+  const lines: string[] = [];
+  // Every line of a file may match, so git gets only so many bytes at a time.
+  while (matching.length > 0 && lines.length < MOST_LINES) {
+    const batch = workspace.firstWithin(matching.slice(0, MOST_FILES_AT_ONCE), LIMITS.fileBytes);
+    const [first] = matching.splice(0, batch.length || 1);
+    const found = batch.length > 0 ? await grep('-n', batch) : `[${first} matches, but is too large to read.]`;
+    lines.push(...found.split('\n', MOST_LINES + 1).filter(Boolean));
+  }
+  const shown = lines.slice(0, MOST_LINES).map((line) => line.slice(0, 300).replaceAll('\0', ':'));
+  const hasMore = lines.length > MOST_LINES || matching.length > 0;
+  return [...shown, ...(hasMore ? ['[There are more. Ask more narrowly.]'] : [])].join('\n') || 'Nothing matches.';
 }
 
 /** As many whole lines as fit, and where to go on. */

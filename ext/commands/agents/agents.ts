@@ -3,7 +3,7 @@ import { type Agent, backendNamed, unknownBackend } from '../../model/agents/age
 import { readAgent } from '../../model/agents/agent-read';
 import { BoardError } from '../../model/errors';
 import { editRecord, newRecord } from '../../model/record-write';
-import { slug } from '../../model/words';
+import { isDeviceName, slug } from '../../model/words';
 import { findAgent, readAgents, requireAgent } from '../../store/agents';
 import { change, defineCommand, described, optional } from '../command';
 
@@ -39,8 +39,7 @@ export const saveAgent = defineCommand({
       throw new BoardError('invalid', `There is already an agent "${id}". Choose another name.`);
     if (fields.backend && !backendNamed(fields.backend))
       throw new BoardError('invalid', unknownBackend(fields.backend));
-    // Windows keeps some names for devices.
-    if (/^(con|prn|aux|nul|com\d|lpt\d)$/.test(id))
+    if (isDeviceName(id))
       throw new BoardError('invalid', `"${id}" cannot be a file's name on Windows. Choose another name.`);
     const path = ownFile(old) ?? `agents/${id}.md`;
     const { result } = await change(context, `save agent ${id}`, (transaction) => {

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { estimateTokens } from '../../model/agents/conversation';
 import { addSessionLink, SessionLog } from '../../model/agents/session-log';
 import { uniqueBy } from '../../model/collections';
@@ -20,11 +21,14 @@ export const attachThread = defineCommand({
     const [entries, { title, mode, agent, backend, model }] = [thread.path(), thread.settings];
     if (entries.length === 0) throw new BoardError('invalid', 'This thread has no messages.');
     const apiKey = (await context.ai?.settings())?.apiKey;
-    const log = new SessionLog(redactorFor([location.projectRoot], apiKey));
     const pieces = uniqueBy(
       entries.flatMap((entry) => (entry.role === 'user' ? (entry.pieces ?? []) : [])),
       (piece) => piece.id,
     );
+    const folders = [location.pathInRepository, ...pieces.flatMap(({ path }) => path ?? [])].map((path) =>
+      dirname(path),
+    );
+    const log = new SessionLog(redactorFor([location.projectRoot], folders, apiKey));
     log.add({ type: 'context', pieces: pieces.map((piece) => ({ ...piece, tokens: estimateTokens(piece.text) })) });
     for (const entry of entries)
       if (entry.role !== 'note' && entry.role !== 'summary') log.add({ type: 'message', message: entry });

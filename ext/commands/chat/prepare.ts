@@ -16,6 +16,7 @@ import { type Obstacle, offeredTools, readAttachments, standingPieces, systemPie
 
 /** Where no backend answers, so that the context can still be looked at. */
 const ASSUMED_WINDOW = 32_768;
+const MOST_CHARACTERS = 1024 ** 2;
 
 /** One message, ready to be shown or sent. */
 export interface Prepared {
@@ -87,6 +88,8 @@ export async function prepareChat(
 ): Promise<Prepared> {
   const { store } = context;
   const { message: typed, attach = [] } = input;
+  if (typed.length > MOST_CHARACTERS)
+    throw new BoardError('invalid', 'A message can be 1 MB at most. Put the text in a file, and attach that.');
   const saved = thread.settings;
   const {
     agent: ownAgent = saved.agent,

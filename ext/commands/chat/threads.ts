@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Entry, Mode, ThreadSettings, Versions } from '../../model/chat/thread';
+import { type Entry, type Mode, Thread, type ThreadSettings, type Versions } from '../../model/chat/thread';
 import { BoardError } from '../../model/errors';
 import { oneLine } from '../../model/lines';
 import { searchable } from '../../model/words';
@@ -34,11 +34,8 @@ export const threadRef = (): z.ZodMiniString<string> => described(z.string(), 'T
 
 const isSpoken = ({ role }: Entry): boolean => role === 'user' || role === 'assistant';
 
-function excerptOf(file: ThreadFile, words: string[]): string | undefined {
-  const texts = [
-    file.thread.settings.title,
-    ...[...file.thread.entries.values()].filter(isSpoken).map(({ content }) => content),
-  ];
+function excerptOf(thread: Thread, words: string[]): string | undefined {
+  const texts = [thread.settings.title, ...[...thread.entries.values()].filter(isSpoken).map(({ content }) => content)];
   const plain = texts.map(searchable);
   if (!words.every((word) => plain.some((text) => text.includes(word)))) return undefined;
   const index = plain.findLastIndex((text) => text.includes(words[0] as string));
@@ -61,16 +58,17 @@ export const threads = defineCommand({
       if (found.length === limit) break;
       // One at a time, so that only one thread is in memory.
       const file = new ThreadFile(location, id);
-      const excerpt = words.length > 0 ? excerptOf(file, words) : undefined;
+      const thread = file.isTooLarge ? new Thread() : file.thread;
+      const excerpt = words.length > 0 ? excerptOf(thread, words) : undefined;
       if (words.length > 0 && excerpt === undefined) continue;
-      const { title, mode, agent } = file.thread.settings;
+      const { title, mode, agent } = thread.settings;
       const updated = new Date(file.stats?.mtimeMs ?? 0).toISOString();
       found.push({
         id,
         title: title || id,
         mode,
         agent,
-        messages: file.thread.path().filter(isSpoken).length,
+        messages: thread.path().filter(isSpoken).length,
         updated,
         excerpt,
       });

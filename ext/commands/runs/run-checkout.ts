@@ -17,17 +17,9 @@ import { taskFromFile } from '../../store/task-index';
 import type { Transaction } from '../../store/transaction';
 import type { Context } from '../command';
 import { markStarted, openBranch, requireStartable } from '../git/start';
-import { findTaskInGit, type TaskInGit } from '../git/task-branch';
+import type { TaskInGit } from '../git/task-branch';
 import { placeTasks } from '../placement';
 import { isKeptOutOfGit, RunChanges } from './run-changes';
-
-/** A board that git ignores is private, so it counts as lying outside the repository. */
-export async function findTaskToRun(context: Context, ref: string): Promise<TaskInGit> {
-  const found = await findTaskInGit(context, ref);
-  const isPrivate =
-    found.boardRepository && (await found.git.isIgnored(found.boardRepository.gitPath(found.task.path)));
-  return isPrivate ? { ...found, boardRepository: undefined } : found;
-}
 
 /** The task's branch, open in a folder. Git runs no hooks here, since the agent may have written them. */
 export class RunCheckout {

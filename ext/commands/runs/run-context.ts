@@ -5,6 +5,7 @@ import { cutMiddle, estimateTokens, fenced } from '../../model/agents/conversati
 import type { ContextPiece } from '../../model/agents/run';
 import { isSecretPath } from '../../model/agents/secrets';
 import { resultInLog } from '../../model/agents/session-log';
+import { LIMITS } from '../../model/limits';
 import { describeMemory } from '../../model/memory';
 import { relevantMemories } from '../../store/memories';
 import { describeTask, planningContext } from '../../store/planning-context';
@@ -17,28 +18,24 @@ const WINDOW_SHARE = 0.35;
 const MOST_TOKENS = 24_000;
 const LEAST_TOKENS = 80;
 const MOST_LOGS = 3;
+const MOST_CHANGED_FILES = 100;
 
 /** A piece, its heading, and the most of the budget that it may take. */
 type Offer = [piece: ContextPiece, heading: string, share: number];
 
 /** What earlier runs and people have done on the branch, outside the board. */
-async function changesSoFar({ git, found, isBoardPath }: RunCheckout): Promise<string> {
+async function changesSoFar({ git, found, isBoardPath }: RunCheckout, workspace: Workspace): Promise<string> {
   if (!found.branch) return '';
   const range = `${found.base.commit}...HEAD`;
   const paths = (await git.changes([range]))
     .map(({ path }) => path)
     .filter((path) => !isBoardPath(path) && !isSecretPath(path));
-  if (paths.length === 0) return '';
-  return git.run([
-    'diff',
-    '--no-color',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--no-renames',
-    range,
-    '--',
-    ...paths.slice(0, 100).map(literal),
-  ]);
+  const readable = paths.filter((path) => workspace.sizeOf(path) <= LIMITS.fileBytes).slice(0, MOST_CHANGED_FILES);
+  const shown = workspace.firstWithin(readable, 5 * LIMITS.fileBytes);
+  const others = paths.filter((path) => !shown.includes(path));
+  const flags = ['--no-color', '--no-ext-diff', '--no-textconv', '--no-renames', '--irreversible-delete'];
+  const diff = shown.length > 0 ? await git.run(['diff', ...flags, range, '--', ...shown.map(literal)]) : '';
+  return others.length > 0 ? `${diff}\nAlso changed, and not shown: ${others.join(', ')}` : diff;
 }
 
 async function offers(
@@ -51,7 +48,7 @@ async function offers(
   const { board, task } = checkout.found;
   const [all, changes, planning] = await Promise.all([
     workspace.files(checkout.found.boardRepository?.folder),
-    changesSoFar(checkout),
+    changesSoFar(checkout, workspace),
     planningContext(store),
   ]);
   const { projectFolder } = checkout;

@@ -8,9 +8,10 @@ import type { Stage } from '../../model/stages';
 import { requireAgent } from '../../store/agents';
 import { redactorFor } from '../../store/session-files';
 import { chooseModel, registryOf } from '../agents/choose-model';
+import { findTaskInGit } from '../git/task-branch';
 import { AgentWork, type RunningContext } from './agent-work';
 import { isKeptOutOfGit } from './run-changes';
-import { findTaskToRun, RunCheckout } from './run-checkout';
+import { RunCheckout } from './run-checkout';
 import { RunRecorder, type RunReporter } from './run-recorder';
 import { type Ending, handedIn, notesOn, sentBack } from './step-ending';
 
@@ -56,7 +57,7 @@ function stageFor(board: Board, current: Stage, agent: Agent, wanted: string | u
 function openCheckout({ context, path }: ClaimedRun, agent: Agent, stage?: string): Promise<[RunCheckout, Stage]> {
   return context.store.inGitTurn(async () => {
     context.signal.throwIfAborted();
-    const checkout = await RunCheckout.open(context, await findTaskToRun(context, path));
+    const checkout = await RunCheckout.open(context, await findTaskInGit(context, path));
     return [checkout, await checkout.start(agent.id, (now) => stageFor(checkout.found.board, now, agent, stage))];
   });
 }
@@ -83,7 +84,8 @@ async function prepareWork(run: ClaimedRun, step: Step): Promise<AgentWork> {
     worktree: git.root,
     text: 'Reading the project',
   });
-  const redact = redactorFor([found.git.root, git.root], (await registryOf(context)).settings.apiKey);
+  const { apiKey } = (await registryOf(context)).settings;
+  const redact = redactorFor([found.git.root, git.root], [checkout.projectFolder], apiKey);
   const recorder = new RunRecorder(context, reporter, store.location, redact);
   if (coached) recorder.add({ type: 'notice', text: coached.summary });
   const permissions = new Permissions(options.allow, context.ask, owner);

@@ -9,9 +9,9 @@ import { runFolder } from '../../store/claims';
 import { withLock } from '../../store/lock';
 import { RunStates } from '../../store/run-states';
 import type { Context } from '../command';
-import { alreadyRunning } from '../git/task-branch';
+import { alreadyRunning, findTaskInGit } from '../git/task-branch';
 import type { RunningContext } from './agent-work';
-import { findTaskToRun, RunCheckout } from './run-checkout';
+import { RunCheckout } from './run-checkout';
 import { RunReporter } from './run-recorder';
 import { type ClaimedRun, type RunOptions, runStep, type Step, type StepResult } from './run-step';
 
@@ -53,7 +53,7 @@ async function inFreePlace<T>(
 /** Commits what a run left when its process died; in the user's own checkout, only its log. Call it with the task's run lock. */
 export async function saveInterrupted(context: Context, run: RunState | undefined): Promise<RunState | undefined> {
   if (run?.isSaved !== false) return run;
-  const checkout = await RunCheckout.existing(context, await findTaskToRun(context, run.id));
+  const checkout = await RunCheckout.existing(context, await findTaskInGit(context, run.id));
   // What cannot be committed stays as uncommitted files, which the next step then names.
   await checkout
     ?.save(run, 'interrupted')

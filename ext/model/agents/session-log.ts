@@ -83,7 +83,7 @@ export class SessionLog {
         .split('\n')
         .find((candidate) => /[\p{L}\p{N}]/u.test(candidate) && !/^\s*(#|```)/.test(candidate)) ?? '';
     return shorten(
-      withoutControls(line)
+      withoutControls(line.slice(0, 1000))
         .replace(/[*`[\]<>\\]/g, '')
         .replace(/^[\s-]+|[\s.:]+$/g, ''),
       100,

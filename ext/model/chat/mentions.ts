@@ -30,7 +30,9 @@ function withoutPunctuation(word: string): string {
 }
 
 export function findMentions(text: string): Mention[] {
-  return [...withoutCode(text).matchAll(MENTION)].flatMap(([, sigil, quoted, afterQuote, bare]): Mention[] => {
+  const distinct = new Map<string, RegExpMatchArray>();
+  for (const match of withoutCode(text).matchAll(MENTION)) distinct.set(match[0], match);
+  return [...distinct.values()].flatMap(([, sigil, quoted, afterQuote, bare]): Mention[] => {
     const written = bare ?? afterQuote ?? '';
     if (written.length > 500) return [];
     const word = withoutPunctuation(written);

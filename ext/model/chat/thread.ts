@@ -91,8 +91,9 @@ export class Thread {
     } else if (typeof line.entry.content === 'string' && line.entry.parent < line.entry.id) {
       const { entry } = line;
       const isOrphan = entry.parent > 0 && !this.entries.has(entry.parent);
-      if (!this.entries.has(entry.id)) [this.lastId, this.head] = [Math.max(this.lastId, entry.id), entry.id];
-      const parent = isOrphan ? ([...this.entries.keys()].findLast((id) => id < entry.id) ?? 0) : entry.parent;
+      const known = this.entries.get(entry.id);
+      const parent = known?.parent ?? (this.lastId < entry.id ? this.lastId : 0);
+      if (!known) [this.lastId, this.head] = [Math.max(this.lastId, entry.id), entry.id];
       this.entries.set(entry.id, isOrphan ? { ...entry, parent } : entry);
     }
   }
