@@ -82,8 +82,9 @@ export class Workspace {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) throw new BoardError('not-found', `There is no file ${given}. Look for it with findFiles.`);
     if (!stats.isFile()) throw new BoardError('invalid', `${given} is not a file. A folder is listed with listDir.`);
-    const { text, error } =
-      stats.size > LIMITS.fileBytes ? decode(Buffer.alloc(LIMITS.fileBytes + 1)) : decode(readFileSync(file));
+    if (stats.size > LIMITS.fileBytes)
+      throw new BoardError('unreadable', `${given}: The file is over the limit of ${LIMITS.fileBytes / 1024 ** 2} MB.`);
+    const { text, error } = decode(readFileSync(file));
     if (error) throw new BoardError('unreadable', `${given}: ${error.message}`);
     return text;
   }

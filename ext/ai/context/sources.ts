@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Mention } from '../../model/chat/mentions';
 import { fileText, joinTexts, type Piece, type Source, sourceId, sourceLabel } from '../../model/chat/pieces';
 import { BoardError } from '../../model/errors';
@@ -26,6 +26,18 @@ async function taskNamed(store: MarkdownStateManager, { name, typed }: Mention):
   return task && { kind: 'task', name: task.id };
 }
 
+/** Naming a secret hands it over, but naming a link to one, which a clone can bring, does not. */
+async function requireOwnPath(workspace: Workspace, name: string): Promise<void> {
+  const { path, file } = workspace.locate(name);
+  if (resolve(workspace.root, name) === file) return;
+  await workspace.visible(name).catch(() => {
+    throw new BoardError(
+      'invalid',
+      `${name} leads to ${path}, which is ignored or may hold secrets. To send it, name that path.`,
+    );
+  });
+}
+
 /** What a mention names, or undefined where it is only text. Throws where it looks like a mistake. */
 export async function sourceOf(
   store: MarkdownStateManager,
@@ -39,9 +51,13 @@ export async function sourceOf(
   // `#docs` may be a label and `#build` a word, so a folder needs its slash.
   if (!looksLikePath && (!existsSync(inRoot) || isFolder(inRoot))) return undefined;
   const workspace = new Workspace(store.location.projectRoot);
-  const { path, file } = workspace.locate(name.startsWith('/') && existsSync(inRoot) ? `.${name}` : name);
-  if (existsSync(file))
-    return isFolder(file) ? { kind: 'folder', name: `${path || '.'}/` } : { kind: 'file', name: path, lines };
+  const given = name.startsWith('/') && existsSync(inRoot) ? `.${name}` : name;
+  const { path, file } = workspace.locate(given);
+  if (isFolder(file)) return { kind: 'folder', name: `${path || '.'}/` };
+  if (existsSync(file)) {
+    await requireOwnPath(workspace, given);
+    return { kind: 'file', name: path, lines };
+  }
 
   const files = await projectFiles(workspace.root, isExact);
   const [found, ...others] = files.endingIn(name);
@@ -58,8 +74,10 @@ export async function sourceOf(
 
 async function readFile(root: string, source: Source): Promise<Pick<Piece, 'text'>> {
   const { name, lines } = source;
-  const { path, file } = new Workspace(root).locate(name);
+  const workspace = new Workspace(root);
+  const { path, file } = workspace.locate(name);
   if (!existsSync(file)) throw new BoardError('not-found', `${name} is gone.`);
+  await requireOwnPath(workspace, name);
   const text = await new Workspace(root, [path]).read(name);
   if (!lines) return { text: fileText(`File ${name}`, name, text) };
   const [all, [from, to]] = [splitLines(text), lines];

@@ -9,6 +9,8 @@ const SAVE_EVERY_MS = 200;
 export class Recorder {
   /** The agent or model that answers. */
   by: string | undefined;
+  /** They wait for the turn's end, so that none splits an answer. */
+  readonly notices: string[] = [];
   private partial: Entry | undefined;
   private unsaved = '';
   private timer: NodeJS.Timeout | undefined;
@@ -67,7 +69,4 @@ export class Recorder {
     else if (event.type === 'tool-start') this.context.emit?.({ type: 'progress', text: event.summary });
     else if (event.type === 'notice') this.notices.push(event.text);
   }
-
-  /** They wait for the turn's end, so that none splits an answer. */
-  readonly notices: string[] = [];
 }

@@ -6,7 +6,7 @@ import { RunStates } from '../../store/run-states';
 import { rememberCarried, writeBoardFile } from '../../store/versions/carried';
 import { type Context, defineCommand, optional, taskRef } from '../command';
 import { removeBranch } from '../git/cleanup';
-import { alreadyRunning, boardWith, findTaskInGit, requireBranch } from '../git/task-branch';
+import { alreadyRunning, boardWith, findTaskInGit, requireBranch, type TaskInGit } from '../git/task-branch';
 import { RunCheckout } from './run-checkout';
 import { saveInterrupted } from './run-task';
 
@@ -17,8 +17,8 @@ interface Discarded {
 }
 
 /** A task that only its branch has is kept on the user's board. */
-async function removeWork(context: Context, path: string, isForced = false): Promise<Discarded> {
-  const found = await findTaskInGit(context, path);
+async function removeWork(context: Context, found: TaskInGit, isForced = false): Promise<Discarded> {
+  const { path } = found.task;
   const { name, commit, remote } = requireBranch(found);
   if (remote) throw new BoardError('git', `${name} is only on ${remote}, and nothing is removed there.`);
   const board = found.boardRepository;
@@ -40,11 +40,14 @@ export const discard = defineCommand({
   cli: { positional: ['id'], examples: ['discard TASK-1'] },
   async run({ id: ref, force }, context): Promise<Discarded> {
     const { store } = context;
-    const { id, path } = (await boardWith(store, ref)).resolve(ref);
+    const board = await boardWith(store, ref);
+    const { id, path } = board.resolve(ref);
     const states = new RunStates(store.location);
     const claimed = async (): Promise<Discarded> => {
       await saveInterrupted(context, states.of(id));
-      const discarded = await store.inGitTurn(() => removeWork(context, path, force));
+      const discarded = await store.inGitTurn(async () =>
+        removeWork(context, await findTaskInGit(context, path, board), force),
+      );
       states.forget(id);
       return discarded;
     };

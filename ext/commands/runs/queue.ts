@@ -75,9 +75,9 @@ async function workThrough(
     for (let task = queue.shift(); task; task = queue.shift()) {
       // The user may have taken it out of the queue, or started it.
       if (states.of(task.id)?.state !== 'waiting') continue;
-      const now = await store.read();
-      if (signal?.aborted || !now.at(task.path)?.ready) states.forget(task.id);
-      else result.runs.push(await runTask(context, task, { agent }, options).catch(notStarted(task)));
+      const now = (await store.read()).at(task.path);
+      if (signal?.aborted || !now?.ready) states.forget(task.id);
+      else result.runs.push(await runTask(context, now, { agent }, options).catch(notStarted(task)));
     }
   };
   await Promise.all(Array.from({ length: board.settings.agents.maxRuns }, worker));

@@ -135,8 +135,8 @@ export function runTask(
   const { id, title, path } = task;
   const claimed = async (context: RunningContext): Promise<RunResult> => {
     const previous = await saveInterrupted(context, new RunStates(store.location).of(id));
-    const board = await store.read();
-    const step = firstStep(wanted, previous, board.stageOf(board.at(path) ?? task)?.agent);
+    const stage = store.settings.read().stages.find((known) => known.id === task.stage);
+    const step = firstStep(wanted, previous, stage?.agent);
     const reporter = RunReporter.begin(context, previous, {
       id,
       title,

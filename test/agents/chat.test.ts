@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseMarkdown } from '../../ext/model/chat/parse-markdown';
@@ -32,6 +32,17 @@ test("the values of an attached .env stay out of the thread's log", async () => 
   await project.call('chat', { message: 'What is in #src/cart/.env' });
   const { log } = await project.call('attachThread', { id: 'last', task: '7' });
   expect(project.read(log)).toContain('It is [redacted].');
+});
+
+test("a clone's link to a secret does not hand it over, however it is named", async () => {
+  const project = chatProject();
+  symlinkSync('cart/.env', join(project.root, 'src/notes.txt'));
+  symlinkSync('login.ts', join(project.root, 'src/alias.ts'));
+  const attach = [{ kind: 'file', name: 'src/notes.txt' }];
+  for (const fields of [{ message: '#src/notes.txt' }, { message: '@notes.txt' }, { message: 'See', attach }])
+    await expect(project.call('chat', fields)).rejects.toThrow('leads to src/cart/.env');
+  await project.call('chat', { message: '#src/alias.ts' });
+  expect(model.requests.map(({ last }) => last)).toEqual([expect.stringContaining('user.ok')]);
 });
 
 test('Markdown that would hold the page is left plain, and a long document is not', () => {
