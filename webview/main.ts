@@ -20,6 +20,7 @@ import { revealCursor } from './board/cursor';
 import { onKeyDown } from './board/keyboard';
 import { startAdding } from './board/quick-add';
 import { followChatIntent } from './chat/chat-screen';
+import { showHistory } from './git/git-dialog';
 import { listen, sayHello, sayPainted, surface } from './host';
 import { openProposal, propose, setDrafting } from './planning/proposal-state';
 import { showChat, showScreen } from './screens';
@@ -45,6 +46,7 @@ function follow(intent: Intent): void {
   if (intent.action === 'screen') showScreen(intent.screen, intent.item);
   else showScreen('board');
   if (intent.action === 'add') startAdding();
+  if (intent.action === 'history') showHistory();
   if (intent.action === 'review') startReview(intent.base);
   if (intent.action !== 'show') return;
   const card = cards.at(intent.path);

@@ -111,6 +111,14 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
     ]);
     await tab.getByLabel('End the review').click();
 
+    await window.run('Agent Board: Push Task and Open Pull Request');
+    await window.pick('TASK-2');
+    await window.page.locator('.notification-toast', { hasText: 'Pushed task/TASK-2-export to origin.' }).waitFor();
+    expect(ana.git('ls-remote', 'origin', 'task/TASK-2-export')).toContain(bo.git('rev-parse', 'HEAD'));
+    await window.run('Agent Board: Show Recent Changes');
+    await tab.getByRole('dialog').getByText('points none → 5').waitFor();
+    await tab.getByRole('dialog').press('Escape');
+
     await ana.call('edit', { id: '2', points: 8, label: ['csv'] });
     ana.commitAll().git('push');
     expect(gitSucceeds(bo, 'pull', '--no-rebase', 'origin', 'main')).toBe(false);

@@ -21,3 +21,13 @@ test("the log has plans and sprints, in the board's history and each by its id",
   expect(await history('1')).toEqual([['changed TASK-1'], ['added TASK-1']]);
   expect(project.cli(['log', 'sprint-1']).stdout).toContain('status planned → active');
 });
+
+test('the log counts the files of a very large commit, and lists them when asked', async () => {
+  const project = await committedProject();
+  project.write(Object.fromEntries(Array.from({ length: 201 }, (_, index) => [`TASK-${index + 4}.md`, '# New'])));
+  project.commitAll('Import');
+  expect(await project.call('log')).toMatchObject([{ unlisted: 201, changes: [] }, { changes: { length: 3 } }]);
+  expect(project.cli(['log']).stdout).toContain('Import: 201 files changed.');
+  expect(project.json('log', '--full')[0].changes).toHaveLength(201);
+  expect(await project.call('log', { id: '9' })).toMatchObject([{ changes: [{ id: 'TASK-9', kind: 'added' }] }]);
+});

@@ -22,7 +22,7 @@ function choice(iconName: string, label: string, note: string, run: () => unknow
   return html`<button type="button" class="choice" @click=${choose}>${icon(iconName)}<span>${label}<span class="muted">${note}</span></span></button>`;
 }
 
-const showHistory = (): void =>
+export const showHistory = (): void =>
   setView({ dialog: { kind: 'own', title: 'Recent changes', content: () => html`<ab-history></ab-history>` } });
 
 /** The board's git actions, and the other repositories. */

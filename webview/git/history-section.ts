@@ -23,8 +23,12 @@ const namedPhrases = (change: TaskChange): TemplateResult[] => [
   html`${change.record ? '' : change.id} ${change.title} <div class="muted small">${ownPhrases(change).join('; ')}</div>`,
 ];
 
-function entryRow({ commit, author, date, subject, changes }: HistoryEntry, isOfBoard: boolean): TemplateResult {
+function entryRow(
+  { commit, author, date, subject, changes, unlisted }: HistoryEntry,
+  isOfBoard: boolean,
+): TemplateResult {
   const phrases = changes.slice(0, MOST_PER_COMMIT).flatMap<unknown>(isOfBoard ? namedPhrases : ownPhrases);
+  if (unlisted) phrases.push(`${subject}: ${unlisted} files changed.`);
   if (changes.length > MOST_PER_COMMIT) phrases.push(`And ${changes.length - MOST_PER_COMMIT} more.`);
   return html`<li>
     <span class="muted" title="${commit.slice(0, 7)} ${subject}">${author}, <time datetime=${date}>${timeOf(date)}</time></span>

@@ -10,7 +10,13 @@ import { BoardRepository } from '../../store/versions/board-repository';
 import { recordChanges } from '../../store/versions/record-changes';
 import { defineCommand, optional } from '../command';
 
-export type HistoryEntry = CommitInfo & PlanChanges;
+export interface HistoryEntry extends CommitInfo, PlanChanges {
+  /** The number of files, for a commit that changes too many to list. */
+  unlisted?: number;
+}
+
+/** The commit that adds or imports a large board would take seconds to read, and say only that. */
+const MOST_FILES = 200;
 
 async function readLog({ git }: BoardRepository, options: string[], path: string): Promise<RawCommit[]> {
   return parseRaw(await git.run(['log', ...RAW, '--date-order', COMMIT_FORMAT, ...options, '--', literal(path)])).slice(
@@ -52,9 +58,13 @@ export const log = defineCommand({
   input: {
     id: optional(z.string(), 'The id of a task, plan or sprint (default: the whole board)'),
     limit: optional(z.int().check(z.minimum(1)), 'The most commits to read (default: 30 for the board, all for an id)'),
+    full: optional(
+      z.boolean(),
+      `Also read the changes of a commit of over ${MOST_FILES} files, which are otherwise counted`,
+    ),
   },
   cli: { positional: ['id'], examples: ['log TASK-1', 'log --limit 5'] },
-  async run({ id, limit }, { store }): Promise<HistoryEntry[]> {
+  async run({ id, limit, full }, { store }): Promise<HistoryEntry[]> {
     const board = new BoardRepository(store);
     const [hasCommits, task] = await Promise.all([
       board.git.ask('rev-parse', '--verify', 'HEAD'),
@@ -77,10 +87,22 @@ export const log = defineCommand({
     }
     if (commits.length === 0 && task?.missing) throw task.missing;
 
-    const blobs = await board.git.blobs(board.taskBlobNames(commits.flatMap(({ changes }) => changes)));
+    const isListed = (changes: unknown[]): boolean => full === true || changes.length <= MOST_FILES;
+    const blobs = await board.git.blobs(
+      board.taskBlobNames(
+        commits
+          .map(({ changes }) => changes)
+          .filter(isListed)
+          .flat(),
+      ),
+    );
     const settings = store.settings.read();
     const entries: HistoryEntry[] = [];
     for (const { header, changes } of commits) {
+      if (!isListed(changes)) {
+        entries.push({ ...parseCommitInfo(header), changes: [], reordered: [], points: 0, unlisted: changes.length });
+        continue;
+      }
       const [before, after] = board.versions(changes, blobs);
       const compared = comparePlans(settings, before, after);
       const isFirst =

@@ -105,6 +105,7 @@ export const GIT_PRESENTERS: Presenters = {
         ...entry.changes.slice(0, MOST_PER_COMMIT).map((change) => `  ${changeLine(change)}`),
         entry.changes.length > MOST_PER_COMMIT &&
           `  And ${plural(entry.changes.length - MOST_PER_COMMIT, 'more change')}.`,
+        entry.unlisted !== undefined && `  ${safeLine(entry.subject)}: ${entry.unlisted} files changed.`,
         entry.reordered.length > 0 && `  ${safeLine(reorderLine(entry) as string)}`,
       ]),
     ),

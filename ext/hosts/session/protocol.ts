@@ -71,7 +71,7 @@ export type Screen = 'board' | 'plans' | 'sprints' | 'insights' | 'agents';
 /** Something that the user asked for outside the page, as from the command palette. */
 export type Intent = { kind: 'intent' } & (
   | { action: 'show'; path: string; withHistory?: boolean }
-  | { action: 'add' | 'reveal' }
+  | { action: 'add' | 'reveal' | 'history' }
   | { action: 'plan'; request?: ProposalRequest; proposal?: Proposal }
   | { action: 'screen'; screen: Screen; item?: string }
   | { action: 'chat'; chat: ChatIntent }

@@ -43,10 +43,14 @@ async function finish(palette: Palette): Promise<void> {
   const { stage, branch, remote, url } = await palette.call('finish', { id: task.path });
   const push = url ? 'Push and open a pull request' : `Push to ${remote}`;
   const choice = await tell(`${task.id} is in ${stage} on ${branch}.`, ...(remote ? [push] : []), 'Merge here');
-  if (choice === push) {
-    await palette.call('publish', { id: task.path });
-    if (url) await openUrl(url);
-  } else if (choice) await merge(palette, task);
+  if (choice) await (choice === push ? publish : merge)(palette, task);
+}
+
+async function publish(palette: Palette, task: Task | undefined): Promise<void> {
+  if (!task) return;
+  const { branch, remote, url } = await palette.call('publish', { id: task.path });
+  if (url) await openUrl(url);
+  else void tell(`Pushed ${branch} to ${remote}.`);
 }
 
 async function merge(palette: Palette, task: Task | undefined): Promise<void> {
@@ -99,6 +103,7 @@ export function registerGitCommands(palette: Palette): void {
   palette.register('start', (path: unknown) => start(palette, false, path));
   palette.register('startInWorktree', () => start(palette, true));
   palette.register('finish', () => finish(palette));
+  palette.register('publish', async () => publish(palette, await pickWithBranch(palette, 'Push the branch of a task')));
   palette.register('merge', async () => merge(palette, await pickWithBranch(palette, 'Merge a task')));
   palette.register('resolve', () => resolve(palette));
   palette.register('switchRepository', () => switchRepository(palette));
@@ -124,6 +129,7 @@ export function registerGitCommands(palette: Palette): void {
     const task = await palette.pickTask('Show the history of a task', await palette.call('list', { all: true }));
     if (task) await views.follow({ kind: 'intent', action: 'show', path: task.path, withHistory: true });
   });
+  palette.register('recentChanges', () => views.follow({ kind: 'intent', action: 'history' }));
   palette.register('showCurrent', async () => {
     const task = await currentTask(palette.current.board);
     if (!task) throw new BoardError('git', 'The current branch belongs to no task.');
