@@ -82,3 +82,20 @@ test.skipIf(lacks('chromium'))('what the board names is approved, and taken back
   await expect.poll(() => project.call('trust')).toMatchObject({ approved: [], waiting: ['npm test'] });
   expect(await seriousFindings(page)).toEqual([]);
 });
+
+test.skipIf(lacks('chromium'))('a card that matches by its text alone stays put while the word is typed', async () => {
+  const project = await committedProject();
+  await project.call('edit', { id: '3', description: 'Uses quicksort.' });
+  await project.call('edit', { id: '2', description: 'A quiet job.' });
+  const page = await open(project);
+  await page.getByLabel('Filter and search').fill('qui');
+  await expect.poll(() => idsIn(page, 'todo')).toEqual(['TASK-2', 'TASK-3']);
+  await page.evaluate(`window.blinks = 0;
+    new MutationObserver(() => (blinks += !document.querySelector('[data-task-id="TASK-3"]')))
+      .observe(document.body, { subtree: true, childList: true, attributes: true })`);
+  await page.keyboard.type('cksort', { delay: 30 });
+  await expect.poll(() => idsIn(page, 'todo')).toEqual(['TASK-3']);
+  expect(await page.evaluate('blinks')).toBe(0);
+  await page.keyboard.type('zzzz');
+  await expect.poll(() => idsIn(page, 'todo')).toEqual([]);
+});
