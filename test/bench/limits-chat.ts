@@ -63,7 +63,7 @@ export function chatCases(model: ScriptedModel) {
       const project = chatProject();
       project.write(filesOf(100_001, 'a'));
       await chat(project, { message: '#many/' }, /only 300 of its 100001/);
-      await chat(project, { coach: true }, /indexes up to 100000/);
+      await chat(project, { coach: true, message: 'Fix the login function' }, /indexes up to 100000/);
     },
     async "Awkward files just under the coach's limit"() {
       const units = [
