@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { BoardLocation } from '../../ext/store/location';
 import { launchBrowser } from '../support/browser';
 import { CLI, Project } from '../support/project';
 import { cleanEnv } from '../support/scratch';
@@ -100,6 +101,11 @@ export async function benchGit(size: number, seed: number) {
       3,
     );
   }
+  const firstDiff = await sample(3, () => {
+    rmSync(join(new BoardLocation(project.folder).cacheFolder, 'links'));
+    return timeProcess(project.root, [process.execPath, CLI, 'diff', 'main', 'HEAD']);
+  });
+  printRow("the first such diff in a clone, which reads the base's links", firstDiff.toFixed(0), '', '', '');
   report(
     'log TASK-7',
     await ours(3, 'log', '7'),

@@ -14,12 +14,13 @@ const UNTIL_STILL = `window.still = new Promise((resolve) => {
   const painted = () => requestAnimationFrame(() => setTimeout(() => { last = performance.now(); wait(); }));
   const observer = new MutationObserver(() => start && painted());
   observer.observe(document.body, { subtree: true, childList: true, characterData: true });
-  for (const type of ['click', 'change']) addEventListener(type, (event) => { start ??= event.timeStamp; painted(); }, { capture: true, once: true });
+  for (const type of ['click', 'input']) addEventListener(type, (event) => { start ??= event.timeStamp; painted(); }, { capture: true, once: true });
 }), 0`;
 
 /** Opens each screen as a person does, and goes back to the board. */
 export async function visitScreens(frame: Frame, record: (label: string, ms: number) => void) {
   const time = async (label: string, act: () => Promise<unknown>) => {
+    await frame.waitForTimeout(100);
     await frame.evaluate(UNTIL_STILL);
     await act();
     record(label, await frame.evaluate('still'));
@@ -31,6 +32,8 @@ export async function visitScreens(frame: Frame, record: (label: string, ms: num
 
   await time('open a task', () => frame.locator('[data-task-id]').first().dispatchEvent('click'));
   await frame.locator('.detail').press('Escape');
+  await time('filter, with the text searched', () => frame.getByLabel('Filter and search').fill('error page'));
+  await frame.getByLabel('Filter and search').fill('');
   await time('open the list view', listView);
   await listView();
   await time('open swimlanes', lanes('assignee'));
