@@ -70,13 +70,18 @@ async function rewriteCommit(git: GitService, commit: string, folder: string, re
  * Rewrites the board files in the commits that a stopped rebase has still to replay. Without this, a later edit of a
  * renumbered task would land, with no conflict, on the task that kept the number.
  */
-export async function rewriteRemainingPicks(git: GitService, folder: string, rewrite: Rewrite): Promise<void> {
+export async function rewriteRemainingPicks(
+  git: GitService,
+  folder: string,
+  rewriteFor: (commit: string) => Promise<Rewrite>,
+): Promise<void> {
   const file = join(git.repository.gitDir, 'rebase-merge', 'git-rebase-todo');
   if (!existsSync(file)) return;
   const lines: string[] = [];
   for (const line of readFileSync(file, 'utf8').split('\n')) {
     const commit = /^(?:p|pick|r|reword|e|edit|s|squash|f|fixup)(?: -[cC])? ([0-9a-f]{4,})\b/.exec(line)?.[1];
-    lines.push(commit ? line.replace(` ${commit}`, ` ${await rewriteCommit(git, commit, folder, rewrite)}`) : line);
+    const rewritten = commit && (await rewriteCommit(git, commit, folder, await rewriteFor(commit)));
+    lines.push(commit ? line.replace(` ${commit}`, ` ${rewritten}`) : line);
   }
   writeFileSync(file, lines.join('\n'));
 }

@@ -39,7 +39,8 @@ export function splitRecord(text: string): Omit<MarkdownRecord, 'frontmatter'> &
   }
 
   const start = opening[0].length;
-  const closing = /^(?:-{3,}|\.\.\.)[^\S\r\n]*$/gm;
+  // `^` and `$` would also take U+2028 for a line's end, which YAML and Markdown do not.
+  const closing = /(?<=[\r\n])(?:-{3,}|\.\.\.)[^\S\r\n]*(?![^\r\n])/g;
   closing.lastIndex = start;
   const end = closing.exec(text)?.index;
   if (end === undefined) throw new ReadError('invalid-yaml', 'The frontmatter has no closing "---" line.');

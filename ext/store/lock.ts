@@ -44,7 +44,7 @@ function startOf(pid: string): number | undefined {
 }
 
 function isAbandoned(ownerFile: string, owner: string): boolean {
-  const [pid = '', , host, ownersNumbering = numbering()] = owner.split('@');
+  const [pid = '', , host, ownersNumbering] = owner.split('@');
   const isLocal = host === machine() && ownersNumbering === numbering();
   try {
     if (isLocal) process.kill(Number(pid), 0);

@@ -46,6 +46,19 @@ async function checkOutBase(
   return open ?? git;
 }
 
+/** Git may then see no conflict, yet give an edit to the wrong task or leave two with one id. */
+async function mayMixUpTasks(board: BoardRepository, { ref }: Branch): Promise<boolean> {
+  const statusesIn = async (range: string): Promise<Map<string, string>> => {
+    const changes = await board.git.changes([range], board.folder);
+    return new Map(changes.filter(({ path }) => board.isTask(path)).map(({ path, status }) => [path, status]));
+  };
+  const [ours, theirs] = await Promise.all([statusesIn(`${ref}...HEAD`), statusesIn(`HEAD...${ref}`)]);
+  return (
+    [ours, theirs].every((side) => [...side.values()].includes('A')) ||
+    [...ours].some(([path, status]) => theirs.has(path) && [status, theirs.get(path)].includes('D'))
+  );
+}
+
 /** Gives the task's path afterwards, since it may have had to take another id. */
 async function mergeBranch(
   git: GitService,
@@ -58,7 +71,7 @@ async function mergeBranch(
   const { exitCode, stdout, stderr } = await git.try([
     'merge',
     '--no-ff',
-    '--commit',
+    board && (await mayMixUpTasks(board, branch)) ? '--no-commit' : '--commit',
     '--no-squash',
     '--no-edit',
     '--no-autostash',
@@ -66,8 +79,10 @@ async function mergeBranch(
     `--message=${message}`,
     branch.ref,
   ]);
-  if (exitCode === 0) return task.path;
-  if (git.operation !== 'merge') throw gitFailure('merge', `${stdout}\n${stderr}`);
+  if (git.operation !== 'merge') {
+    if (exitCode === 0) return task.path;
+    throw gitFailure('merge', `${stdout}\n${stderr}`);
+  }
   try {
     const resolution = board && (await resolveBoard(board, (path) => (path === task.path ? ignoringStage : undefined)));
     const conflicted = (await git.status()).filter(({ code }) => /U|AA|DD/.test(code)).map(({ path }) => path);

@@ -5,12 +5,14 @@ import { BoardError } from '../../model/errors';
 import { renumberReferences } from '../../model/merge/renumber';
 import { renderSegments, type Side, sidesOf } from '../../model/merge/segments';
 import { findConflict } from '../../model/record';
+import type { TaskFile } from '../../model/task';
 import { readTask } from '../../model/task-read';
 import { reserveNumbers } from '../../store/id-ledger';
 import type { Transaction } from '../../store/transaction';
 import type { BoardRepository } from '../../store/versions/board-repository';
-import { type Collisions, findCollisions, Renumbering } from '../../store/versions/collisions';
-import type { Joining, Stages } from '../../store/versions/merge-state';
+import { findCollisions, Renumbering } from '../../store/versions/collisions';
+import type { Joining, SideChanges, Stages } from '../../store/versions/merge-state';
+import { keysInPicks, wholeRebase } from '../../store/versions/rebased';
 import { type BranchRename, renameBranches } from './rename-branches';
 
 export interface Renumbered {
@@ -38,7 +40,7 @@ function renumberFiles(
   transaction: Transaction,
   renumbering: Renumbering,
   side: Side,
-  { changes, blobs }: Collisions,
+  { changes, blobs }: SideChanges,
 ): string[] {
   const settled: string[] = [];
   for (const [path, { before, after }] of changes[side]) {
@@ -72,19 +74,30 @@ function renumberFiles(
   return settled;
 }
 
+async function renumberPicks(board: BoardRepository, newIds: Map<TaskFile, string>): Promise<void> {
+  const [keysIn, ids] = [await keysInPicks(board, [...newIds.keys()]), [...newIds.values()]];
+  const { idSeries } = await board.store.refresh();
+  await rewriteRemainingPicks(board.git, board.folder, async (commit) => {
+    const keys = await keysIn(commit);
+    return new Renumbering(board, new Map(keys.map((key, at) => [key, ids[at] as string])), idSeries).rewrite;
+  });
+}
+
 /** Keeps both tasks wherever two got one id: the one that is not yet upstream gets a new id, and its side's references follow. */
 export async function renumberCollisions(
   board: BoardRepository,
   joining: Joining,
+  thisStep: SideChanges,
   unmerged: Map<string, Stages>,
 ): Promise<{ renumbered: Renumbered[]; settled: string[] }> {
-  const collisions = await findCollisions(board, joining);
+  const sides = await wholeRebase(board, joining, thisStep);
+  const collisions = await findCollisions(board, joining, sides);
   const renumbered: Renumbered[] = [];
-  const renumberings: Renumbering[] = [];
+  const newIds = new Map<TaskFile, string>();
   const { result: settled } = await board.store.change(async (transaction) => {
     const { board: now, conventions } = transaction;
     // A run before this one, or the user, may have dealt with some.
-    const open = collisions.found.filter(({ ours, theirs }) =>
+    const open = collisions.filter(({ ours, theirs }) =>
       ours.file.path === theirs.file.path
         ? unmerged.has(ours.file.path)
         : [ours, theirs].every(({ file }) => now.at(file.path)?.id === file.id),
@@ -111,16 +124,15 @@ export async function renumberCollisions(
           branches: [],
         });
       if (ids.size === 0) return [];
-      renumberings.push(renumbering);
-      return renumberFiles(transaction, renumbering, side, collisions);
+      for (const { file } of yielding) newIds.set(file, ids.get(file.key) as string);
+      return renumberFiles(transaction, renumbering, side, sides);
     });
   });
   for (const entry of renumbered) {
     const { side, from, to } = entry;
-    const old = collisions.found.find((collision) => collision[side].file.id === from)?.[side].file;
+    const old = collisions.find((collision) => collision[side].file.id === from)?.[side].file;
     if (old) entry.branches = await renameBranches(board, old, to, joining.isOver ? 'HEAD' : joining[side]);
   }
-  for (const { rewrite } of joining.isReplay && !joining.isOver ? renumberings : [])
-    await rewriteRemainingPicks(board.git, board.folder, rewrite);
+  if (joining.isReplay && !joining.isOver && newIds.size > 0) await renumberPicks(board, newIds);
   return { renumbered, settled };
 }

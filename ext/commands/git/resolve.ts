@@ -11,8 +11,9 @@ import { readTask } from '../../model/task-read';
 import { fold } from '../../model/words';
 import { type Blobs, BoardRepository } from '../../store/versions/board-repository';
 import { carriedAncestor } from '../../store/versions/collisions';
-import { joiningOf, type Stages, unmergedFiles } from '../../store/versions/merge-state';
+import { joiningOf, type Stages, sideChanges, unmergedFiles } from '../../store/versions/merge-state';
 import { defineCommand, optional } from '../command';
+import { rejoinMovedTasks } from './rejoin';
 import { type Renumbered, renumberCollisions } from './renumber';
 
 export interface ConflictedFile {
@@ -91,9 +92,11 @@ export async function resolveBoard(
   board: BoardRepository,
   pickFor: (path: string) => Pick | undefined,
 ): Promise<Resolution> {
-  const [joining, unmerged] = await Promise.all([joiningOf(board), unmergedFiles(board)]);
-  const { renumbered, settled } = joining
-    ? await renumberCollisions(board, joining, unmerged)
+  const [joining, leftByGit] = await Promise.all([joiningOf(board), unmergedFiles(board)]);
+  const sides = joining && (await sideChanges(board, joining));
+  const unmerged = sides && (await rejoinMovedTasks(board, sides, leftByGit)) ? await unmergedFiles(board) : leftByGit;
+  const { renumbered, settled } = sides
+    ? await renumberCollisions(board, joining, sides, unmerged)
     : { renumbered: [], settled: [] };
   const blobs = await blobsOf(board, unmerged);
   const moved = new Set(renumbered.length > 0 ? settled.filter((path) => !unmerged.get(path)?.base) : []);

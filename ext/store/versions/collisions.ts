@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { literal, type RawChange } from '../../git/raw';
+import { literal } from '../../git/raw';
 import type { FileVersion } from '../../git/rebase-rewrite';
 import { fileNameOf, idInFileName, idKey, numberInSeries, withNumber } from '../../model/ids';
 import { type NewIds, renumberReferences } from '../../model/merge/renumber';
@@ -7,21 +7,14 @@ import type { Side } from '../../model/merge/segments';
 import type { Version } from '../../model/plan/diff';
 import { readTask } from '../../model/task-read';
 import { editTask } from '../../model/task-write';
-import type { Blobs, BoardRepository } from './board-repository';
+import type { BoardRepository } from './board-repository';
 import { carriedAt } from './carried';
-import type { Joining } from './merge-state';
+import type { Joining, SideChanges } from './merge-state';
 
 /** Two tasks that got one id. */
 export interface Collision extends Record<Side, Version> {
   /** The side that is not yet upstream, whose task gets a new id. */
   yields: Side;
-}
-
-export interface Collisions {
-  found: Collision[];
-  /** What each side did to the board's files, by path in the board. */
-  changes: Record<Side, Map<string, RawChange>>;
-  blobs: Blobs;
 }
 
 /** The text that both copies of a task came from, if `start` took it to a branch before it was ever committed. */
@@ -55,24 +48,20 @@ async function reach(board: BoardRepository, joining: Joining, side: Side, path:
   return holders.every((ref) => ref.startsWith('refs/heads/')) && holders.length > 0 ? bases.length : 2;
 }
 
-export async function findCollisions(board: BoardRepository, joining: Joining): Promise<Collisions> {
-  const { git } = board;
-  const base =
-    joining.base ?? (await git.run(['hash-object', '-t', 'tree', '--stdin'], { input: Buffer.alloc(0) })).trim();
-  const [ours, theirs] = await Promise.all([
-    git.changes([base, joining.ours], board.folder),
-    git.changes([base, joining.theirs], board.folder),
-  ]);
-  const blobs = await git.blobs([...ours, ...theirs].flatMap(({ before, after }) => [before, after]));
-  const newTasks = (changes: RawChange[]): Map<string, Version> => {
-    const [before, after] = board.versions(changes, blobs);
+export async function findCollisions(
+  board: BoardRepository,
+  joining: Joining,
+  { versions }: SideChanges,
+): Promise<Collision[]> {
+  const newTasks = (side: Side): Map<string, Version> => {
+    const [before, after] = versions[side];
     const old = new Set(before.map(({ file }) => file.key));
     return new Map(after.filter(({ file }) => !old.has(file.key)).map((version) => [version.file.key, version]));
   };
 
-  const theirNew = newTasks(theirs);
+  const theirNew = newTasks('theirs');
   const found: Collision[] = [];
-  for (const [key, mine] of newTasks(ours)) {
+  for (const [key, mine] of newTasks('ours')) {
     const other = theirNew.get(key);
     if (
       !other ||
@@ -85,9 +74,7 @@ export async function findCollisions(board: BoardRepository, joining: Joining): 
       (await reach(board, joining, 'ours', mine.file.path)) < (await reach(board, joining, 'theirs', other.file.path));
     found.push({ ours: mine, theirs: other, yields: isOursLater ? 'ours' : 'theirs' });
   }
-  const byPath = (changes: RawChange[]): Map<string, RawChange> =>
-    new Map(changes.map((change) => [board.pathOf(change.path), change]));
-  return { found, changes: { ours: byPath(ours), theirs: byPath(theirs) }, blobs };
+  return found;
 }
 
 /** What a renumbering does to one side's files. */

@@ -1,7 +1,8 @@
-import { literal, splitOutput } from '../../git/raw';
+import { literal, type RawChange, splitOutput } from '../../git/raw';
 import { readGitFile } from '../../git/repository';
+import type { SideVersions } from '../../model/merge/lineage';
 import type { Side } from '../../model/merge/segments';
-import type { BoardRepository } from './board-repository';
+import type { Blobs, BoardRepository } from './board-repository';
 
 /** The two histories that are being joined. `ours` is git's: in a rebase, that is the upstream. */
 export interface Joining extends Record<Side, string> {
@@ -64,8 +65,41 @@ export async function joiningOf({ git }: BoardRepository): Promise<Joining | und
   return { ours, theirs, base: await git.ask('merge-base', ours, theirs), isReplay: false, names };
 }
 
+/** What each side did to the board. */
+export interface SideChanges {
+  /** By path in the board. */
+  changes: Record<Side, Map<string, RawChange>>;
+  versions: Record<Side, SideVersions>;
+  blobs: Blobs;
+}
+
+export async function sideChanges(board: BoardRepository, joining: Joining): Promise<SideChanges> {
+  const { git } = board;
+  const base =
+    joining.base ?? (await git.run(['hash-object', '-t', 'tree', '--stdin'], { input: Buffer.alloc(0) })).trim();
+  const [ours, theirs] = await Promise.all([
+    git.changes([base, joining.ours], board.folder),
+    git.changes([base, joining.theirs], board.folder),
+  ]);
+  return sidesFrom(board, ours, theirs);
+}
+
+export async function sidesFrom(board: BoardRepository, ours: RawChange[], theirs: RawChange[]): Promise<SideChanges> {
+  const blobs = await board.git.blobs([...ours, ...theirs].flatMap(({ before, after }) => [before, after]));
+  const byPath = (changes: RawChange[]): Map<string, RawChange> =>
+    new Map(changes.map((change) => [board.pathOf(change.path), change]));
+  return {
+    changes: { ours: byPath(ours), theirs: byPath(theirs) },
+    versions: { ours: board.versions(ours, blobs), theirs: board.versions(theirs, blobs) },
+    blobs,
+  };
+}
+
+/** Git numbers them from 1. */
+export const STAGES = ['base', 'ours', 'theirs'] as const;
+
 /** A conflicted file's blobs in git's index. */
-export type Stages = Partial<Record<'base' | Side, string>>;
+export type Stages = Partial<Record<(typeof STAGES)[number], string>>;
 
 /** By path in the board. */
 export async function unmergedFiles(board: BoardRepository): Promise<Map<string, Stages>> {
@@ -76,7 +110,25 @@ export async function unmergedFiles(board: BoardRepository): Promise<Map<string,
   )) {
     const [, blob, stage, gitPath = ''] = /^\d+ (\w+) (\d)\t(.*)$/s.exec(line) ?? [];
     const path = board.pathOf(gitPath);
-    files.set(path, { ...files.get(path), [['', 'base', 'ours', 'theirs'][Number(stage)] as string]: blob });
+    files.set(path, { ...files.get(path), [STAGES[Number(stage) - 1] as string]: blob });
   }
   return files;
+}
+
+/** Replaces what the index has for these paths. A path with no stages leaves it. */
+export async function setStages(board: BoardRepository, files: Map<string, Stages>): Promise<void> {
+  const update = (options: string[], lines: string[]): Promise<string> =>
+    board.git.run(['update-index', '--verbose', '-z', ...options], { input: lines.join('') });
+  await update(
+    ['--force-remove', '--stdin'],
+    [...files.keys()].map((path) => `${board.gitPath(path)}\0`),
+  );
+  await update(
+    ['--index-info'],
+    [...files].flatMap(([path, stages]) =>
+      STAGES.flatMap((stage, at) =>
+        stages[stage] ? `100644 ${stages[stage]} ${at + 1}\t${board.gitPath(path)}\0` : [],
+      ),
+    ),
+  );
 }
