@@ -47,7 +47,7 @@ export function reportProblems(board: Board): void {
         'id',
         isClash ? 'error' : 'warning',
         'duplicate-id',
-        `${other.path} also has the id ${task.id}. Give one of them another id.`,
+        `${other.path} also has the id ${task.id}. Give one of them another id, or just after a merge run "agent-board resolve".`,
       );
     }
   }

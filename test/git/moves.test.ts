@@ -86,6 +86,15 @@ test('restoring the last archived task leaves nothing for git to mix up', async 
   ]);
 });
 
+test("a pull request is warned of a deleted task's edit, but not of an archived one's", async () => {
+  const project = await diverged(
+    [remove, add, archive('3')],
+    [(main) => main.call('edit', { id: ['2', '3'], points: 1 })],
+  );
+  for (const base of ['main...other', 'other...main'])
+    expect((await project.call('diff', { base })).warnings).toEqual([expect.stringContaining('edited TASK-2.md')]);
+});
+
 test('what was typed into such a conflict stays', async () => {
   const project = await diverged([rewrite, archive('2')], [estimate]);
   gitSucceeds(project, 'merge', 'other');

@@ -190,6 +190,15 @@ test.each(['blob:none', 'tree:0'])('a clone with %s is not made to fetch unasked
   expect(fetched()).toBe(before);
 });
 
+test('a clone without trees gives out no id that a commit has named', async () => {
+  const source = configure(await committedProject(), '[uploadpack]\nallowFilter = true');
+  await source.call('add', { title: 'Short-lived' });
+  await source.call('commit');
+  source.git('rm', '.tasks/TASK-4.md');
+  source.commitAll('Undo what came on 2027-01-02 with UTF-16');
+  expect((await cloneOf(source, '--filter=tree:0').call('add', { title: 'New' })).id).toBe('TASK-5');
+});
+
 test('a repository that another user owns is not said to have no history', async () => {
   const project = await committedProject();
   const { stderr, stdout } = project.cli(['log'], { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' } });

@@ -122,6 +122,12 @@ describe('what cannot be read stays on the board and is never rewritten', () => 
     ['an open bracket', taskText('title: A\nlabels: [a, b\nstage: review'), 3, 'invalid-yaml'],
     ['an open quote', taskText('title: "A\n\nstage: review'), 2, 'invalid-yaml'],
     ['a stray line', taskText('stage: review\ntitle: "A"\n  b: c'), 4, 'invalid-yaml'],
+    [
+      'text behind a line separator on the closing line',
+      '---\ntitle: A\nstage: review\n---\u2028Why.\n',
+      1,
+      'invalid-yaml',
+    ],
     ['no closing line', '---\ntitle: A\nstage: review\n', 1, 'invalid-yaml'],
     ['a key given twice', taskText('stage: review\nStage: done'), 3, 'duplicate-key'],
     [

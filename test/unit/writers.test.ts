@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { isLocked } from '../../ext/store/lock';
+import { isLocked, withLock } from '../../ext/store/lock';
 import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
 import { Watcher } from '../../ext/store/watcher';
 import { CLI, Project, taskText } from '../support/project';
@@ -53,13 +53,12 @@ test('an owner in a sandbox or in WSL is not taken for dead because its process 
 
 test("a living owner's lock is waited for", async () => {
   const project = new Project({ 'TASK-1.md': '' });
-  const owner = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)']);
-  writeFiles(new MarkdownStateManager(project.folder).location.sharedFolder, {
-    [`lock/${owner.pid}@x@${encodeURIComponent(hostname())}`]: '',
-  });
+  const { sharedFolder } = new MarkdownStateManager(project.folder).location;
+  const owner = new AbortController();
+  void withLock(sharedFolder, () => once(owner.signal, 'abort'));
   const edit = project.call('edit', { id: '1', points: 1 });
   expect(await Promise.race([edit, setTimeout(300, 'waiting')])).toBe('waiting');
-  owner.kill();
+  owner.abort();
   expect(await edit).toMatchObject({ points: 1 });
 });
 

@@ -4,7 +4,7 @@ import { labelOf } from '../../git/refs';
 import { BoardError } from '../../model/errors';
 import { comparePlans, type PlanChanges } from '../../model/plan/diff';
 import { planComment } from '../../model/plan/markdown';
-import { boardWarnings, needsBoard, taskWarnings } from '../../model/plan/warnings';
+import { boardWarnings, needsBoard, removalWarnings, taskWarnings } from '../../model/plan/warnings';
 import type { TaskFile } from '../../model/task';
 import { BoardRepository } from '../../store/versions/board-repository';
 import { afterChanges, linksAt } from '../../store/versions/committed-links';
@@ -53,7 +53,10 @@ export const diff = defineCommand({
     const base: Base = typedBase ? { name: checkedRevision(typedBase) } : await defaultBase(board, head ?? 'HEAD');
     const from = base.fork ? [base.fork] : ['--merge-base', base.name];
 
-    const changed = await (head ? board.git.changes([...from, head], board.folder) : board.changesSince(from));
+    const [changed, onBase] = await Promise.all([
+      head ? board.git.changes([...from, head], board.folder) : board.changesSince(from),
+      head ? board.git.changes([`${head}...${base.name}`], board.folder) : [],
+    ]);
     const blobs = await board.git.blobs([
       ...board.taskBlobNames(changed),
       ...(head ? board.settingsBlobNames(head) : []),
@@ -70,6 +73,10 @@ export const diff = defineCommand({
     const warnings = [
       ...(needsBoard(settings, plan.changes) ? boardWarnings(settings, await allFiles(), plan.changes) : []),
       ...taskWarnings(settings, plan.changes, after),
+      ...removalWarnings(
+        changed,
+        onBase.filter(({ path }) => board.isTask(path)),
+      ),
     ];
     const records = await recordChanges(board, changed);
     const result = { ...plan, changes: [...records, ...plan.changes], warnings, base: base.name };

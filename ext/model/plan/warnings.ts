@@ -1,7 +1,7 @@
 import { Board } from '../board';
 import { parentEdges } from '../board-problems';
 import { findPath, formatPath } from '../graph';
-import { idKey } from '../ids';
+import { fileNameOf, idKey } from '../ids';
 import type { Settings } from '../settings';
 import { findStage, isFinished, limitOf, type Stage, stageNamed } from '../stages';
 import type { Task, TaskFile } from '../task';
@@ -44,6 +44,23 @@ export function taskWarnings(settings: Settings, changes: TaskChange[], after: V
         : []),
     ];
   });
+}
+
+/** The task files that one side changed, each with git's letter for how. */
+type Statuses = readonly { path: string; status: string }[];
+
+/** Git may take a new task for a deleted one, and then merges the other side's edit into it with no conflict. */
+export function removalWarnings(one: Statuses, other: Statuses): string[] {
+  const editedThoughGone = (remover: Statuses, editor: Statuses): string[] => {
+    const having = (side: Statuses, wanted: string): string[] =>
+      side.flatMap(({ path, status }) => (status === wanted ? path : []));
+    const [added, edited] = [new Set(having(remover, 'A').map(fileNameOf)), new Set(having(editor, 'M'))];
+    return having(remover, 'D').filter((path) => edited.has(path) && !added.has(fileNameOf(path)));
+  };
+  return [...editedThoughGone(one, other), ...editedThoughGone(other, one)].map(
+    (path) =>
+      `One side edited ${fileNameOf(path)}, and the other deleted or renamed it. Git may give the edit to another task, so merge the base in and run "agent-board resolve".`,
+  );
 }
 
 function cycleWarnings(board: Board, changes: TaskChange[]): string[] {

@@ -8,7 +8,7 @@ import { type Joining, type SideChanges, sidesFrom } from './merge-state';
 const rebaseFile = ({ git }: BoardRepository, name: string): string | undefined =>
   readGitFile(git.repository.gitDir, 'rebase-merge', name);
 
-function oneAfterOther(earlier: RawChange[], later: Iterable<RawChange>): RawChange[] {
+function oneAfterOther(earlier: RawChange[], later: RawChange[]): RawChange[] {
   const changes = new Map(earlier.map((change) => [change.path, change]));
   for (const change of later) {
     const { before } = changes.get(change.path) ?? change;
@@ -26,20 +26,15 @@ export async function wholeRebase(board: BoardRepository, joining: Joining, side
   const onto = joining.isOver ? joining.ours : rebaseFile(board, 'onto');
   if (!onto) return sides;
   const replayed = await git.changes([onto, 'HEAD'], folder);
-  if (joining.isOver) {
-    const blobs = new Set(replayed.map(({ after }) => after));
-    // The old commits say best whose a reference is, unless a stop has given their tasks other ids.
-    const isAsWritten = [...sides.changes.theirs.values()].every(({ before, after }) => before || blobs.has(after));
-    return isAsWritten ? sides : sidesFrom(board, [...sides.changes.ours.values()], replayed);
-  }
   const first = splitOutput(await git.run(['rev-list', '--first-parent', `${onto}..${joining.theirs}`])).at(-1);
   const fork = first && replayed.length > 0 && (await git.ask('merge-base', first, onto));
-  if (!fork) return sides;
-  return sidesFrom(
-    board,
-    await git.changes([fork, onto], folder),
-    oneAfterOther(replayed, sides.changes.theirs.values()),
-  );
+  const step = [...sides.changes.theirs.values()];
+  const blobs = new Set(replayed.map(({ after }) => after));
+  // The old commits say best whose a reference is, unless a stop or a merge among them gave their tasks other ids.
+  const isAsWritten =
+    joining.isOver && fork === joining.base && step.every(({ before, after }) => before || blobs.has(after));
+  if (!fork || isAsWritten) return sides;
+  return sidesFrom(board, await git.changes([fork, onto], folder), oneAfterOther(replayed, joining.isOver ? [] : step));
 }
 
 /** A merge in which a task got another id. */
