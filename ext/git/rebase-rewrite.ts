@@ -7,7 +7,9 @@ export interface FileVersion {
   bytes: Buffer;
 }
 
-export type Rewrite = (file: FileVersion) => FileVersion;
+type Rewrite = (file: FileVersion) => FileVersion;
+/** How the files of one revision are rewritten. */
+type RewriteFor = (revision: string) => Promise<Rewrite>;
 
 /** The tree of `commit` with these files rewritten, or undefined if none changes. */
 async function rewriteTree(
@@ -36,10 +38,10 @@ async function rewriteTree(
 }
 
 /** A commit with the same author and message whose diff is the rewritten diff. Only its diff is ever used. */
-async function rewriteCommit(git: GitService, commit: string, folder: string, rewrite: Rewrite): Promise<string> {
+async function rewriteCommit(git: GitService, commit: string, folder: string, rewriteFor: RewriteFor): Promise<string> {
   const changes = await git.changes([`${commit}^`, commit], folder);
   const blobs = await git.blobs(changes.flatMap(({ before, after }) => [before, after]));
-  const treeFor = (revision: string, side: 'before' | 'after'): Promise<string | undefined> =>
+  const treeFor = async (revision: string, side: 'before' | 'after'): Promise<string | undefined> =>
     rewriteTree(
       git,
       revision,
@@ -47,7 +49,7 @@ async function rewriteCommit(git: GitService, commit: string, folder: string, re
         const bytes = blobs.get(change[side]);
         return bytes ? { path: change.path, bytes } : [];
       }),
-      rewrite,
+      await rewriteFor(revision),
     );
   const [before, after] = [await treeFor(`${commit}^`, 'before'), await treeFor(commit, 'after')];
   if (!before && !after) return commit;
@@ -70,18 +72,13 @@ async function rewriteCommit(git: GitService, commit: string, folder: string, re
  * Rewrites the board files in the commits that a stopped rebase has still to replay. Without this, a later edit of a
  * renumbered task would land, with no conflict, on the task that kept the number.
  */
-export async function rewriteRemainingPicks(
-  git: GitService,
-  folder: string,
-  rewriteFor: (commit: string) => Promise<Rewrite>,
-): Promise<void> {
+export async function rewriteRemainingPicks(git: GitService, folder: string, rewriteFor: RewriteFor): Promise<void> {
   const file = join(git.repository.gitDir, 'rebase-merge', 'git-rebase-todo');
   if (!existsSync(file)) return;
   const lines: string[] = [];
   for (const line of readFileSync(file, 'utf8').split('\n')) {
     const commit = /^(?:p|pick|r|reword|e|edit|s|squash|f|fixup)(?: -[cC])? ([0-9a-f]{4,})\b/.exec(line)?.[1];
-    const rewritten = commit && (await rewriteCommit(git, commit, folder, await rewriteFor(commit)));
-    lines.push(commit ? line.replace(` ${commit}`, ` ${rewritten}`) : line);
+    lines.push(commit ? line.replace(` ${commit}`, ` ${await rewriteCommit(git, commit, folder, rewriteFor)}`) : line);
   }
   writeFileSync(file, lines.join('\n'));
 }

@@ -146,17 +146,41 @@ test.each([
   expect(await rebased(project)).toMatchObject({ Old: [null], Theirs: [null], Dependant: [null, 'Mine'] });
 });
 
-test('a rebase that leaves out the merge in which a task got a new id gives each later edit to its task', async () => {
-  const project = await diverged([withId(4, 'Theirs'), note], [withId(4, 'Mine'), estimate]);
+test.each([
+  ['in it', ''],
+  ['after it', 'archive/'],
+])('a rebase that leaves out a merge gives each later edit to its task, if that got a new id %s', async (_, folder) => {
+  const moving = (project: Project) => folder && archive('4')(project);
+  const project = await diverged([withId(4, 'Theirs'), note], [withId(4, 'Mine'), moving, estimate]);
   project.git('switch', '-c', 'mine');
   project.git('branch', '--force', 'main', 'other');
   gitSucceeds(project, 'merge', 'other');
   expect((await project.call('resolve')).renumbered).toMatchObject([{ title: 'Mine', to: 'TASK-5' }]);
-  project.git('commit', '--no-edit');
+  project.commitAll('Joined');
   await project.call('edit', { id: '4', points: 1 });
   await project.call('edit', { id: '5', points: 2, dependsOn: ['4'] });
   project.commitAll('Later').git('switch', 'other');
   withId(9, 'Newer')(project);
   project.git('switch', 'mine');
   expect(await rebased(project)).toMatchObject({ Theirs: [1], Mine: [2, 'Theirs'] });
+});
+
+test('a reference follows its renumbered task into a file that the other side archived', async () => {
+  const needing = (project: Project) => project.call('edit', { id: '2', dependsOn: ['4'] });
+  const project = await diverged([archive('2'), withId(4, 'Theirs'), note], [withId(4, 'Mine'), needing]);
+  expect(await rebased(project)).toMatchObject({ Export: [null, 'Mine'] });
+});
+
+test('an edit that git put into one of two tasks with one id goes back to its own', async () => {
+  const theirs = (project: Project) =>
+    project.write({ 'TASK-4.md': project.read('TASK-3.md').replace('TASK-3', 'TASK-4').replace('Search', 'Theirs') });
+  const project = await diverged([estimate, theirs], [remove, add]);
+  gitSucceeds(project, 'merge', 'other');
+  await project.call('resolve', { theirs: ['file'] });
+  expect((await project.call('list')).map(({ title, points }) => `${title} ${points}`).sort()).toEqual([
+    'Export 5',
+    'New null',
+    'Search null',
+    'Theirs null',
+  ]);
 });

@@ -59,7 +59,7 @@ function strayEdits(lineages: Lineage[], read: Read, isLost: (lineage: Lineage, 
     const misplaced = lineages.flatMap((lineage) => {
       const version = lineage[mover];
       const now = version && version !== lineage.base ? read(version.file.path) : undefined;
-      if (!version || now === undefined || isSameText(now, joinedText(lineage))) return [];
+      if (!version || !now || findConflict(now) !== undefined || isSameText(now, joinedText(lineage))) return [];
       const source = edited.find((one) => isSameText(now, joinedText({ ...one, [mover]: version })));
       return source ? { path: version.file.path, lineages: [lineage, source] } : [];
     });
@@ -67,15 +67,18 @@ function strayEdits(lineages: Lineage[], read: Read, isLost: (lineage: Lineage, 
   });
 }
 
-/** Whether the files hold nothing but what the merge put there. What somebody has typed since is theirs to finish. */
-function isUntouched({ path, lineages }: Mistake, read: Read): boolean {
+/** Those whose files hold nothing but what the merge put there. What somebody has typed since is theirs to finish. */
+function untouched(mistakes: Mistake[], lineages: Lineage[], read: Read): Mistake[] {
+  if (mistakes.length === 0) return [];
   const linesOf = (text = ''): string[] => splitLines(text).map((line) => line.trim());
   const known = new Set(
     lineages.flatMap((one) => [joinedText(one), ...versionsIn(one).map(({ text }) => text)]).flatMap(linesOf),
   );
-  return [path, ...lineages.flatMap(pathsOf)]
-    .flatMap((one) => linesOf(read(one)))
-    .every((line) => known.has(line) || /^[<|=>]{7}/.test(line));
+  return mistakes.filter((mistake) =>
+    [mistake.path, ...mistake.lineages.flatMap(pathsOf)]
+      .flatMap((path) => linesOf(read(path)))
+      .every((line) => known.has(line) || /^[<|=>]{7}/.test(line)),
+  );
 }
 
 /**
@@ -100,13 +103,16 @@ export async function rejoinMovedTasks(
       [lineage.ours, lineage.theirs].every(
         (version) => !version || transaction.board.named(version.file.id).length === 0,
       );
-    const mistakes = [...wrongConflicts(lineages, sides, unmerged), ...strayEdits(lineages, read, isLost)].filter(
-      (mistake) => mistake.lineages.every((one) => placeOf(one) !== null) && isUntouched(mistake, read),
-    );
+    const found = [...wrongConflicts(lineages, sides, unmerged), ...strayEdits(lineages, read, isLost)];
+    const mistakes = untouched(found, lineages, read).filter((one) => !one.lineages.map(placeOf).includes(null));
+    if (mistakes.length === 0) return new Map();
 
-    const redone = [...new Set(mistakes.flatMap((mistake) => mistake.lineages))];
+    // The edit of a deleted task may have gone into one of those conflicts, and would be lost with it.
+    const unasked = lineages.filter((one) => one.base && placeOf(one) && isLost(one, placeOf(one) as string));
+    const redone = new Set([...mistakes.flatMap((mistake) => mistake.lineages), ...unasked]);
     const files = new Map<string, Lineage | undefined>();
-    for (const path of [...mistakes.map(({ path }) => path), ...redone.flatMap(pathsOf)]) files.set(path, undefined);
+    for (const path of [...mistakes.map(({ path }) => path), ...[...redone].flatMap(pathsOf)])
+      files.set(path, undefined);
     for (const lineage of redone) {
       const path = placeOf(lineage);
       if (path) files.set(path, lineage);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { rewriteRemainingPicks } from '../../git/rebase-rewrite';
 import { BoardError } from '../../model/errors';
+import { lineagesOf, placeOf } from '../../model/merge/lineage';
 import { renumberReferences } from '../../model/merge/renumber';
 import { renderSegments, type Side, sidesOf } from '../../model/merge/segments';
 import { findConflict } from '../../model/record';
@@ -40,13 +41,18 @@ function renumberFiles(
   transaction: Transaction,
   renumbering: Renumbering,
   side: Side,
-  { changes, blobs }: SideChanges,
+  { changes, versions, blobs }: SideChanges,
 ): string[] {
   const settled: string[] = [];
-  for (const [path, { before, after }] of changes[side]) {
+  const moves = new Map(
+    lineagesOf(versions).flatMap((one) => (one.base ? [[one[side]?.file.path, one] as const] : [])),
+  );
+  for (const [ownPath, { before, after }] of changes[side]) {
     const own = blobs.get(after)?.toString();
     if (own === undefined) continue;
-    const other = blobs.get(changes[otherSide(side)].get(path)?.after)?.toString();
+    const move = moves.get(ownPath);
+    const path = (move && !transaction.exists(ownPath) && placeOf(move)) || ownPath;
+    const other = blobs.get(changes[otherSide(side)].get(ownPath)?.after)?.toString();
     const newPath = renumbering.newPath(path, own);
     if (!/\.md$/i.test(path)) {
       if (newPath && other === undefined && transaction.exists(path))
@@ -63,7 +69,11 @@ function renumberFiles(
       settled.push(path, newPath);
       continue;
     }
-    const authorship = { own, base: blobs.get(before)?.toString(), other };
+    const authorship = {
+      own,
+      base: move?.base?.text ?? blobs.get(before)?.toString(),
+      other: move?.[otherSide(side)]?.text ?? other,
+    };
     const rewrite = (text: string): string => renumberReferences(text, renumbering.ids, renumbering.series, authorship);
     // The merge by field comes next, and takes its two sides from these markers.
     const text = sides ? renderSegments([{ field: '', ...sides, [side]: rewrite(sides[side]) }]) : rewrite(now);
@@ -77,8 +87,8 @@ function renumberFiles(
 async function renumberPicks(board: BoardRepository, newIds: Map<TaskFile, string>): Promise<void> {
   const [keysIn, ids] = [await keysInPicks(board, [...newIds.keys()]), [...newIds.values()]];
   const { idSeries } = await board.store.refresh();
-  await rewriteRemainingPicks(board.git, board.folder, async (commit) => {
-    const keys = await keysIn(commit);
+  await rewriteRemainingPicks(board.git, board.folder, async (revision) => {
+    const keys = await keysIn(revision);
     return new Renumbering(board, new Map(keys.map((key, at) => [key, ids[at] as string])), idSeries).rewrite;
   });
 }

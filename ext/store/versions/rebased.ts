@@ -1,7 +1,8 @@
-import { type RawChange, splitOutput } from '../../git/raw';
+import { literal, type RawChange, splitOutput } from '../../git/raw';
 import { readGitFile } from '../../git/repository';
 import { follow, nameOf } from '../../model/merge/lineage';
 import type { TaskFile } from '../../model/task';
+import { readTask } from '../../model/task-read';
 import type { BoardRepository } from './board-repository';
 import { type Joining, type SideChanges, sidesFrom } from './merge-state';
 
@@ -37,49 +38,66 @@ export async function wholeRebase(board: BoardRepository, joining: Joining, side
   return sidesFrom(board, await git.changes([fork, onto], folder), oneAfterOther(replayed, joining.isOver ? [] : step));
 }
 
-/** A merge in which a task got another id. */
+/** A commit in which a task got another id. */
 interface Turn {
-  merge: string;
+  commit: string;
   from: TaskFile;
   to: TaskFile;
 }
 
-async function turnsIn(board: BoardRepository, merge: string): Promise<Turn[]> {
+const isCopyOf = (one: TaskFile, other: TaskFile): boolean => one.key === other.key && nameOf(one) === nameOf(other);
+
+/** Oldest first. Only a merge, or a commit that takes a file away, can be one. */
+async function turnsIn(board: BoardRepository, range: string): Promise<Turn[]> {
+  const { git, folder } = board;
+  const removing = await git.run([
+    'log',
+    '--full-history',
+    '--no-renames',
+    '--diff-filter=D',
+    '--format=%H',
+    range,
+    '--',
+    literal(folder),
+  ]);
   const turns: Turn[] = [];
-  for (const parent of [`${merge}^1`, `${merge}^2`]) {
-    const changes = await board.git.changes([parent, merge], board.folder);
-    const [before, after] = board.versions(changes, await board.git.blobs(board.taskBlobNames(changes)));
-    const { became } = follow([before, after]);
-    for (const { file: from } of before) {
-      const to = became.get(from.path)?.file;
-      if (to && to.key !== from.key) turns.push({ merge, from, to });
+  for (const line of splitOutput(await git.run(['rev-list', '--parents', '--topo-order', '--reverse', range]))) {
+    const [commit = '', ...parents] = line.split(' ');
+    for (const parent of parents.length > 1 || removing.includes(commit) ? parents : []) {
+      const changes = await git.changes([parent, commit], folder);
+      const [before, after] = board.versions(changes, await git.blobs(board.taskBlobNames(changes)));
+      const { became } = follow([before, after]);
+      for (const { file: from } of before) {
+        const to = became.get(from.path)?.file;
+        if (to && to.key !== from.key) turns.push({ commit, from, to });
+      }
     }
   }
   return turns;
 }
 
 /**
- * Gives the key by which a commit still to be replayed knows each of these tasks. A rebase leaves merges out, and with
- * them their new ids, which the commits after them use all the same.
+ * Gives the key by which a revision still to be replayed knows each of these tasks. An earlier merge of the upstream may
+ * have given them other ids. A rebase leaves that merge out, but the commits after it use its ids all the same.
  */
 export async function keysInPicks(
   board: BoardRepository,
   tasks: TaskFile[],
-): Promise<(commit: string) => Promise<string[]>> {
+): Promise<(revision: string) => Promise<string[]>> {
   const [onto, tip] = [rebaseFile(board, 'onto'), rebaseFile(board, 'orig-head')];
-  const merges =
-    onto && tip ? await board.git.run(['rev-list', '--merges', '--topo-order', '--reverse', `${onto}..${tip}`]) : '';
-  const turns: Turn[] = [];
-  for (const merge of splitOutput(merges)) turns.push(...(await turnsIn(board, merge)));
-  return async (commit) => {
-    const past = new Set(turns.length > 0 ? splitOutput(await board.git.run(['rev-list', `${onto}..${commit}`])) : []);
-    return tasks.map(
-      (task) =>
-        turns.reduce(
-          (known, { merge, from, to }) =>
-            past.has(merge) && from.key === known.key && nameOf(from) === nameOf(known) ? to : known,
-          task,
-        ).key,
-    );
+  const turns = onto && tip ? await turnsIn(board, `${onto}..${tip}`) : [];
+  // The stand-in that an earlier stop made for a commit has its files, but does not descend from it.
+  const isPast = async ({ commit, to }: Turn, revision: string): Promise<boolean> => {
+    const [text] = await board.textsAt(to.path, [revision]);
+    if (text !== undefined && isCopyOf(readTask(to.path, text), to)) return true;
+    return (await board.git.ask('merge-base', commit, revision)) === commit;
+  };
+  return async (revision) => {
+    const known = [...tasks];
+    for (const turn of turns) {
+      const at = known.findIndex((task) => isCopyOf(task, turn.from));
+      if (at >= 0 && (await isPast(turn, revision))) known[at] = turn.to;
+    }
+    return known.map(({ key }) => key);
   };
 }
