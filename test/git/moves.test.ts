@@ -184,3 +184,13 @@ test('an edit that git put into one of two tasks with one id goes back to its ow
     'Theirs null',
   ]);
 });
+
+test('a rebase keeps both tasks with one id, though git has given an earlier edit to one of them', async () => {
+  const committing = (project: Project) => project.commitAll('Estimate');
+  const project = await diverged([remove, add], [estimate, committing, withId(4, 'Mine'), note]);
+  gitSucceeds(project, 'rebase', 'other');
+  expect((await project.call('resolve')).renumbered).toMatchObject([{ title: 'Mine', to: 'TASK-5' }]);
+  expect(gitSucceeds(project, 'rebase', '--continue')).toBe(true);
+  await project.call('resolve', { theirs: ['file'] });
+  expect(await tasksOf(project)).toEqual(['TASK-2.md Export 5', SEARCH, NEW, 'TASK-5.md Mine null', ARCHIVED]);
+});

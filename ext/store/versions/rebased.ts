@@ -12,8 +12,9 @@ const rebaseFile = ({ git }: BoardRepository, name: string): string | undefined 
 function oneAfterOther(earlier: RawChange[], later: RawChange[]): RawChange[] {
   const changes = new Map(earlier.map((change) => [change.path, change]));
   for (const change of later) {
-    const { before } = changes.get(change.path) ?? change;
-    changes.set(change.path, { ...change, before });
+    const first = changes.get(change.path) ?? change;
+    // A file that is added where one is already is another task.
+    changes.set(change.path, { ...change, before: !change.before && first.after ? undefined : first.before });
   }
   return [...changes.values()];
 }
