@@ -191,6 +191,6 @@ test('a rebase keeps both tasks with one id, though git has given an earlier edi
   gitSucceeds(project, 'rebase', 'other');
   expect((await project.call('resolve')).renumbered).toMatchObject([{ title: 'Mine', to: 'TASK-5' }]);
   expect(gitSucceeds(project, 'rebase', '--continue')).toBe(true);
-  await project.call('resolve', { theirs: ['file'] });
+  expect((await project.call('resolve', { theirs: ['file'] })).conflicts).toEqual([]);
   expect(await tasksOf(project)).toEqual(['TASK-2.md Export 5', SEARCH, NEW, 'TASK-5.md Mine null', ARCHIVED]);
 });

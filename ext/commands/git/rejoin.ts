@@ -61,7 +61,9 @@ function strayEdits(lineages: Lineage[], read: Read, isLost: (lineage: Lineage, 
       const now = version && version !== lineage.base ? read(version.file.path) : undefined;
       if (!version || !now || findConflict(now) !== undefined || isSameText(now, joinedText(lineage))) return [];
       const source = edited.find((one) => isSameText(now, joinedText({ ...one, [mover]: version })));
-      return source ? { path: version.file.path, lineages: [lineage, source] } : [];
+      // A second task with its id has a file of its own by now.
+      const alone = lineage.base ? lineage : { [mover]: version };
+      return source ? { path: version.file.path, lineages: [alone, source] } : [];
     });
     return [...dropped, ...misplaced];
   });
