@@ -365,6 +365,18 @@ describe('two clones add the same id', () => {
       ]);
   });
 
+  test('a reference beside a conflict follows its task, whichever side is picked', async () => {
+    const working = (title: string, fields: object) => async (project: Project) => {
+      await project.call('add', { title });
+      await project.call('edit', { id: '1', title, ...fields });
+    };
+    const bo = await diverge(working('Hers', {}), working('His', { dependsOn: ['4'], description: 'See TASK-4.' }));
+    pull(bo);
+    expect((await bo.call('resolve')).conflicts).toMatchObject([{ fields: [{ field: 'title' }] }]);
+    await bo.call('resolve', { theirs: ['all'] });
+    expect(await bo.call('show', { id: '1' })).toMatchObject({ dependsOn: ['TASK-5'], description: 'See TASK-5.' });
+  });
+
   test('the upstream task keeps its id when it is on our side of the merge', async () => {
     const bo = await diverge(
       (ana) => ana.call('add', { title: 'Upstream' }),

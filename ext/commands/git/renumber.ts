@@ -75,10 +75,12 @@ function renumberFiles(
       other: move?.[otherSide(side)]?.text ?? other,
     };
     const rewrite = (text: string): string => renumberReferences(text, renumbering.ids, renumbering.series, authorship);
-    // The merge by field comes next, and takes its two sides from these markers.
-    const text = sides ? renderSegments([{ field: '', ...sides, [side]: rewrite(sides[side]) }]) : rewrite(now);
-    if (sides ? rewrite(sides[side]) === sides[side] : text === now) continue;
-    transaction.write(path, text);
+    if ((sides ? [sides.ours, sides.theirs] : [now]).every((text) => rewrite(text) === text)) continue;
+    // The merge by field comes next, and takes its two sides from these markers. What git did merge is in both.
+    transaction.write(
+      path,
+      sides ? renderSegments([{ field: '', ours: rewrite(sides.ours), theirs: rewrite(sides.theirs) }]) : rewrite(now),
+    );
     if (!sides) settled.push(path);
   }
   return settled;
