@@ -194,3 +194,15 @@ test('a rebase keeps both tasks with one id, though git has given an earlier edi
   expect((await project.call('resolve', { theirs: ['file'] })).conflicts).toEqual([]);
   expect(await tasksOf(project)).toEqual(['TASK-2.md Export 5', SEARCH, NEW, 'TASK-5.md Mine null', ARCHIVED]);
 });
+
+test("a branch's edit follows its task to the id that it has got since", async () => {
+  const project = await committedProject();
+  await project.call('start', { id: '1' });
+  await estimate(project);
+  project.commitAll('Estimate').git('switch', 'main');
+  project.write({ 'TASK-4.md': project.read('TASK-2.md').replace('TASK-2', 'TASK-4') });
+  project.replace('TASK-2.md', 'Export', 'Theirs');
+  project.commitAll('Renumber');
+  await project.call('merge', { id: '1' });
+  expect(await tasksOf(project)).toEqual([RESTORED, 'TASK-2.md Theirs null', SEARCH, 'TASK-4.md Export 5']);
+});

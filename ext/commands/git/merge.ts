@@ -53,9 +53,10 @@ async function mayMixUpTasks(board: BoardRepository, { ref }: Branch): Promise<b
     return new Map(changes.filter(({ path }) => board.isTask(path)).map(({ path, status }) => [path, status]));
   };
   const [ours, theirs] = await Promise.all([statusesIn(`${ref}...HEAD`), statusesIn(`HEAD...${ref}`)]);
+  const adding = [ours, theirs].filter((side) => [...side.values()].includes('A'));
+  const shared = [...ours.keys()].filter((path) => theirs.has(path));
   return (
-    [ours, theirs].every((side) => [...side.values()].includes('A')) ||
-    [...ours].some(([path, status]) => theirs.has(path) && [status, theirs.get(path)].includes('D'))
+    adding.length > 1 || shared.some((path) => adding.length > 0 || [ours.get(path), theirs.get(path)].includes('D'))
   );
 }
 

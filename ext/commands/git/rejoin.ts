@@ -112,6 +112,11 @@ export async function rejoinMovedTasks(
     // The edit of a deleted task may have gone into one of those conflicts, and would be lost with it.
     const unasked = lineages.filter((one) => one.base && placeOf(one) && isLost(one, placeOf(one) as string));
     const redone = new Set([...mistakes.flatMap((mistake) => mistake.lineages), ...unasked]);
+    // Their old paths are cleared, and another task may belong at one of those by now.
+    const byPlace = new Map(lineages.map((lineage) => [placeOf(lineage), lineage]));
+    for (const lineage of redone)
+      for (const path of pathsOf(lineage))
+        if (!mistakes.some((mistake) => mistake.path === path)) redone.add(byPlace.get(path) ?? lineage);
     const files = new Map<string, Lineage | undefined>();
     for (const path of [...mistakes.map(({ path }) => path), ...[...redone].flatMap(pathsOf)])
       files.set(path, undefined);

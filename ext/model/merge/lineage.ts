@@ -55,10 +55,12 @@ export function lineagesOf(sides: Record<Side, SideVersions>): Lineage[] {
     );
     if (ours?.file.path !== path || theirs?.file.path !== path) lineages.set(path, { base, ours, theirs });
   }
+  // Apart, since a new task may have the path that a renumbered one had.
+  const added = new Map<string, Lineage>();
   for (const side of SIDES)
     for (const version of followed[side].added)
-      lineages.set(version.file.path, { ...lineages.get(version.file.path), [side]: version });
-  return [...lineages.values()];
+      added.set(version.file.path, { ...added.get(version.file.path), [side]: version });
+  return [...lineages.values(), ...added.values()];
 }
 
 export const versionsIn = ({ base, ours, theirs }: Lineage): Version[] =>
