@@ -4,7 +4,7 @@ import { ADDRESS, card, idsIn, launchBrowser, printed } from '../support/browser
 import { Project } from '../support/project';
 import { startVsCode } from '../support/vscode';
 import { makeBoard } from './make-board';
-import { median, printHead, printRow } from './timing';
+import { median, printHead, printRow, sample } from './timing';
 
 /** From each key press to the end of the frame that shows it. */
 const RECORD_PAINTS = `
@@ -75,17 +75,35 @@ export async function benchPage(size: number, seed: number) {
   await browser.close();
 }
 
+/** It looks for itself, since a locator's pauses grow to half a second. */
+async function timeOpening(page: Page) {
+  const start = performance.now();
+  await page.locator('.activitybar a.action-label[aria-label^="Agent Board"]').click();
+  const hasCard = (frame: Frame) =>
+    frame.evaluate('Boolean(document.querySelector("[data-task-id]"))').catch(() => false);
+  while (!(await hasCard(page.frames().at(-1)))) await page.waitForTimeout(25);
+  return performance.now() - start;
+}
+
 export async function benchVsCode(size: number, seed: number) {
   const project = new Project(undefined, makeBoard(size, 'ours', seed));
   project.cli(['search', 'warm']);
   const code = await startVsCode();
   try {
-    const window = await code.open(project.root);
-    await window.page.waitForTimeout(5000);
-    const start = performance.now();
-    const sidebar = await window.sidebar();
-    const opening = performance.now() - start;
-    await measureBoard(`${size.toLocaleString('en')} tasks in the VS Code sidebar`, project, window.page, sidebar);
+    let window: Awaited<ReturnType<typeof code.open>>;
+    const opening = await sample(3, async () => {
+      await window?.run('View: Show Explorer');
+      window = await code.open(project.root);
+      await window.page.waitForTimeout(4000);
+      return timeOpening(window.page);
+    });
+    await window.page.waitForTimeout(1000);
+    await measureBoard(
+      `${size.toLocaleString('en')} tasks in the VS Code sidebar`,
+      project,
+      window.page,
+      await window.sidebar(),
+    );
     printRow('From a click on the icon to the board', `${opening.toFixed(0)} ms`, '');
   } finally {
     await code.stop();
