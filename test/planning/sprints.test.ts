@@ -133,6 +133,18 @@ test("a completed sprint's figures outlast its tasks", async () => {
   expect(await figures()).toEqual(before);
 });
 
+test("a completed sprint's lists are read when their spaces are no-break ones", async () => {
+  const project = await committedProject();
+  await project.call('createSprint', { tasks: ['1'], start: true });
+  await project.call('move', { id: '1', stage: 'done' });
+  await project.call('completeSprint');
+  const facts = await project.call('report', { kind: 'sprint' });
+  expect(project.read('sprints/sprint-1.md')).toContain('- TASK-1 (3 points');
+  project.replace('sprints/sprint-1.md', /- TASK-1 .*: /, (start) => start.replaceAll(' ', '\u00a0'));
+  expect(await project.call('report', { kind: 'sprint' })).toEqual(facts);
+  expect(JSON.stringify(facts)).toContain('Add login');
+});
+
 test('a sprint flags blockers outside it, filters, renames and gives context', async () => {
   const project = await planned();
   expect(await project.ids({ filter: 'sprint:current' })).toEqual([]);

@@ -35,7 +35,7 @@ function locate(text: string, section: Section): { heading: Heading | undefined;
   const heading = headings[at];
   if (!heading) return { heading, items: [] };
   const items = markedLines(text.slice(0, headings[at + 1]?.start), heading.end).flatMap((line) => {
-    const bullet = /^[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]+(?=\S)/.exec(line.text)?.[0];
+    const bullet = /^[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t\u00a0]+(?=\S)/.exec(line.text)?.[0];
     if (!bullet) return [];
     const [textStart, end] = [line.start + bullet.length, itemEnd(text, line)];
     return { text: oneLine(text.slice(textStart, end)), start: line.start, textStart, end };

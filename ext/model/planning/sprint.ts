@@ -67,7 +67,7 @@ function readDuration(fields: FieldReader, start: string | null): number {
   return fields.warn(start && end ? 'end' : 'durationDays', 'invalid-duration', message) ?? DEFAULT_DAYS;
 }
 
-const OUTCOME = /^(.{1,200}?) \((\d+(?:\.\d+)?) points?(?:, (\d+) days?)?\):\s*(.*)$/;
+const OUTCOME = /^(.{1,200}?)\s\((\d+(?:\.\d+)?)\spoints?(?:,\s(\d+)\sdays?)?\):\s*(.*)$/;
 
 const outcomeLine = ({ id, title, points, days }: Outcome): string =>
   `${id} (${plural(points, 'point')}${days === null ? '' : `, ${plural(days, 'day')}`}): ${title}`;
