@@ -8,7 +8,7 @@ import { boardWarnings, needsBoard, removalWarnings, taskWarnings } from '../../
 import type { TaskFile } from '../../model/task';
 import { BoardRepository } from '../../store/versions/board-repository';
 import { afterChanges, linksAt } from '../../store/versions/committed-links';
-import { recordChanges } from '../../store/versions/record-changes';
+import { recordBlobNames, recordChanges } from '../../store/versions/record-changes';
 import { defineCommand, optional } from '../command';
 
 export interface PlanDiff extends PlanChanges {
@@ -59,6 +59,7 @@ export const diff = defineCommand({
     ]);
     const blobs = await board.git.blobs([
       ...board.taskBlobNames(changed),
+      ...recordBlobNames(board, changed),
       ...(head ? board.settingsBlobNames(head) : []),
     ]);
     const settings = head ? board.settingsAt(head, blobs) : store.settings.read();
@@ -78,7 +79,7 @@ export const diff = defineCommand({
         onBase.filter(({ path }) => board.isTask(path)),
       ),
     ];
-    const records = await recordChanges(board, changed);
+    const records = recordChanges(board, changed, blobs);
     const result = { ...plan, changes: [...records, ...plan.changes], warnings, base: base.name };
     return input.markdown ? { ...result, markdown: planComment(result) } : result;
   },

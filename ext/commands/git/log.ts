@@ -7,7 +7,7 @@ import { ARCHIVE, isArchived } from '../../model/task';
 import { fold } from '../../model/words';
 import { readPlanningRecords } from '../../store/planning';
 import { BoardRepository } from '../../store/versions/board-repository';
-import { recordChanges } from '../../store/versions/record-changes';
+import { recordBlobNames, recordChanges } from '../../store/versions/record-changes';
 import { defineCommand, optional } from '../command';
 
 export interface HistoryEntry extends CommitInfo, PlanChanges {
@@ -88,14 +88,8 @@ export const log = defineCommand({
     if (commits.length === 0 && task?.missing) throw task.missing;
 
     const isListed = (changes: unknown[]): boolean => full === true || changes.length <= MOST_FILES;
-    const blobs = await board.git.blobs(
-      board.taskBlobNames(
-        commits
-          .map(({ changes }) => changes)
-          .filter(isListed)
-          .flat(),
-      ),
-    );
+    const listed = commits.flatMap(({ changes }) => (isListed(changes) ? changes : []));
+    const blobs = await board.git.blobs([...board.taskBlobNames(listed), ...recordBlobNames(board, listed)]);
     const settings = store.settings.read();
     const entries: HistoryEntry[] = [];
     for (const { header, changes } of commits) {
@@ -108,7 +102,7 @@ export const log = defineCommand({
       const isFirst =
         task !== undefined && (changes[0]?.status === 'A' || isOtherTask(changes[0]?.status, compared.changes));
       const plan = isFirst ? comparePlans(settings, [], after) : compared;
-      const all = [...(await recordChanges(board, changes)), ...plan.changes];
+      const all = [...recordChanges(board, changes, blobs), ...plan.changes];
       if (all.length + plan.reordered.length > 0) entries.push({ ...parseCommitInfo(header), ...plan, changes: all });
       if (isFirst) break;
     }
