@@ -16,6 +16,9 @@ export const TOOLS = {
   },
   'code-server': { conda: 'code-server=4.114.0', advice: FROM_CONDA },
   actionlint: { conda: 'actionlint', advice: FROM_CONDA },
+  // For reftable.
+  git: { conda: 'git>=2.45', advice: FROM_CONDA },
+  'ssh-keygen': { debian: 'openssh-client', advice: 'Install OpenSSH.' },
   zsh: { conda: 'zsh', advice: FROM_CONDA },
   fish: { conda: 'fish', advice: FROM_CONDA },
   claude: { npm: '@anthropic-ai/claude-code@2.1.358', advice: FROM_NPM },
@@ -32,5 +35,6 @@ export function findOnPath(name) {
 export function findTool(name) {
   if (name === 'chromium')
     return process.env.CHROMIUM ?? ['chromium', 'chromium-browser', 'google-chrome'].map(findOnPath).find(Boolean);
+  if (TOOLS[name].debian) return findOnPath(name);
   return ['bin', 'node_modules/.bin'].map((folder) => join(toolsFolder, name, folder, name)).find(existsSync);
 }

@@ -1,14 +1,14 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, renameSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { delimiter, dirname, join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { GitService } from '../../ext/git/git-service';
-import { findOnPath } from '../../scripts/tools.mjs';
+import { findTool } from '../../scripts/tools.mjs';
+import { lacks } from '../support/browser';
 import { Project } from '../support/project';
-import { scratchFolder, writeFiles } from '../support/scratch';
+import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
 import { committedProject, gitSucceeds, statusOf, team } from '../support/team';
 
-const hasReftable = spawnSync('git', ['init', '--ref-format=reftable', scratchFolder()]).status === 0;
 const stageOf = async (project: Project, id: string) => (await project.call('show', { id })).stage;
 
 function configure(project: Project, text: string) {
@@ -27,6 +27,16 @@ async function startedWith(...options: string[]) {
   project.git('init', ...options);
   for (const title of ['Add login', 'Export']) await project.call('add', { title });
   return project.commitAll('First');
+}
+
+/** For the rest of the test, git is the project's own recent one. */
+function withReftable() {
+  for (const env of [process.env, cleanEnv]) {
+    const { PATH } = env;
+    env.PATH = dirname(findTool('git')) + delimiter + PATH;
+    onTestFinished(() => void Object.assign(env, { PATH }));
+  }
+  return startedWith('--ref-format=reftable');
 }
 
 const UNUSUAL = `[core]
@@ -67,7 +77,7 @@ const SETUPS: Record<string, () => Promise<Project>> = {
     return cloneOf(project.commitAll());
   },
   'SHA-256': () => startedWith('--object-format=sha256'),
-  ...(hasReftable && { reftable: () => startedWith('--ref-format=reftable') }),
+  ...(!lacks('git') && { reftable: withReftable }),
   'a separate git folder': () => startedWith(`--separate-git-dir=${join(scratchFolder(), 'store')}`),
   'a submodule': async () => {
     const outer = new Project({}).commitAll();
@@ -111,7 +121,7 @@ test.each(Object.keys(SETUPS))('two tasks go from start to clean-up with %s', as
 });
 
 describe('commit', () => {
-  const signs = findOnPath('ssh-keygen') && !/ 2\.3[0-3]\./.test(execFileSync('git', ['--version']).toString());
+  const signs = !lacks('ssh-keygen') && !/ 2\.3[0-3]\./.test(execFileSync('git', ['--version']).toString());
 
   test.skipIf(!signs)('is signed with an ssh key', async () => {
     const key = join(scratchFolder(), 'key');
@@ -238,8 +248,8 @@ test('git is given an end of input, so that it never waits', async () => {
   expect(await git.run(['cat-file', '--batch'], { input: '' })).toBe('');
 });
 
-test.skipIf(!hasReftable)('with reftable, a stopped cherry-pick is seen and repaired', async () => {
-  const ana = await startedWith('--ref-format=reftable');
+test.skipIf(lacks('git'))('with reftable, a stopped cherry-pick is seen and repaired', async () => {
+  const ana = await withReftable();
   const bo = cloneOf(ana);
   for (const [project, title] of [
     [ana, 'Ours'],
