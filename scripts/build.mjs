@@ -143,7 +143,7 @@ const results = await Promise.all([
       ...forNode,
       stdin: { contents: exportsOf(file), resolveDir: '.' },
       outfile: `dist/${file}`,
-      plugins: [steadyParserState],
+      plugins: [steadyParserState, endWithHash],
       external: ['bufferutil', 'utf-8-validate'],
     }),
   ),

@@ -29,15 +29,16 @@ function saveCompiled(file: string, stamp: Buffer, script: Script): void {
   }
 }
 
-function start(bundle: 'quick' | 'whole'): void {
-  const filename = join(__dirname, 'lib', `${bundle}.js`);
+/** Runs one of the files in `lib`, and gives its exports. */
+function load(name: string): unknown {
+  const filename = join(__dirname, 'lib', `${name}.js`);
   const source = readFileSync(filename, 'utf8');
-  // V8 checks only the length of the source, so the cache starts with the bundle's last line, which is its hash.
+  // V8 checks only the length of the source, so the cache starts with the file's last line, which is its hash.
   const stamp = Buffer.from(source.slice(source.lastIndexOf('//')));
   // V8 compiles only what runs, and each subcommand runs other code.
-  const cacheFile = join(userCacheFolder(), 'code', `${bundle}-${word}`);
+  const cacheFile = join(userCacheFolder(), 'code', `${name}-${word}`);
   const cachedData = readCompiled(cacheFile, stamp);
-  const script = new Script(`(function (require, __filename, __dirname, startWhole) {${source}\n})`, {
+  const script = new Script(`(function (module, exports, require, __filename, __dirname, startWhole) {${source}\n})`, {
     filename,
     cachedData,
   });
@@ -47,7 +48,15 @@ function start(bundle: 'quick' | 'whole'): void {
     if (SERVER.test(word)) setTimeout(save, 200).unref();
     else process.on('exit', (status) => status === 0 && save());
   }
-  script.runInThisContext()(require, __filename, __dirname, () => start('whole'));
+  const module = { exports: {} };
+  script.runInThisContext()(module, module.exports, requireLibrary, __filename, __dirname, () => load('whole'));
+  return module.exports;
 }
 
-start(QUICK.test(word) ? 'quick' : 'whole');
+/** Those that the common commands need are worth a cache of their own. */
+function requireLibrary(id: string): unknown {
+  const name = /^\.\/lib\/(js-yaml|simple-git)\.js$/.exec(id)?.[1];
+  return name ? load(name) : require(id);
+}
+
+load(QUICK.test(word) ? 'quick' : 'whole');
