@@ -52,3 +52,9 @@ test('the board around some ids has their dependants, and says of each task what
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 200) },
   );
 });
+
+test('a diff shows a change to a key of the user that is named like a part of the body', async () => {
+  const project = new Project({ 'TASK-1.md': taskText('description: Old', 'Same.') }).commitAll();
+  project.replace('TASK-1.md', 'Old', 'New');
+  expect((await project.call('diff')).changes[0].fields).toEqual({ 'description key': { from: 'Old', to: 'New' } });
+});

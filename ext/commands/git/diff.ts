@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { checkedRevision } from '../../git/git-service';
+import { splitOutput } from '../../git/raw';
 import { labelOf } from '../../git/refs';
 import { BoardError } from '../../model/errors';
 import { comparePlans, type PlanChanges } from '../../model/plan/diff';
@@ -19,8 +20,9 @@ export interface PlanDiff extends PlanChanges {
 
 interface Base {
   name: string;
-  /** Where the head left it, if that is known yet. */
-  fork?: string;
+  tip: string;
+  /** Where the head left it. */
+  fork: string | undefined;
 }
 
 /** The default base is its copy on the remote when that is further along with `head`, as a pull request would see it. */
@@ -29,12 +31,12 @@ async function defaultBase(board: BoardRepository, head: string): Promise<Base> 
   const { base: configured } = board.store.settings.read().git;
   const base = refs.base(configured);
   const fork = await board.git.ask('merge-base', head, ...refs.findBase(configured).map(({ commit }) => commit));
-  if (!fork)
-    throw new BoardError(
-      'git',
-      `${labelOf(base)} and ${head} have no commit in common. In a shallow clone, run "git fetch --unshallow".`,
-    );
-  return { name: labelOf(base), fork };
+  return { name: labelOf(base), tip: base.commit, fork };
+}
+
+async function namedBase(board: BoardRepository, name: string, head: string): Promise<Base> {
+  const lines = splitOutput(await board.git.run(['rev-parse', `${name}...${head}`, '--']));
+  return { name, tip: lines[1] as string, fork: lines.find((line) => line[0] === '^')?.slice(1) };
 }
 
 export const diff = defineCommand({
@@ -50,27 +52,26 @@ export const diff = defineCommand({
     const board = new BoardRepository(store);
     const [typedBase, typedHead = input.head] = input.base?.split(/\.{2,3}/) ?? [];
     const head = typedHead ? checkedRevision(typedHead) : undefined;
-    const base: Base = typedBase ? { name: checkedRevision(typedBase) } : await defaultBase(board, head ?? 'HEAD');
-    const from = base.fork ? [base.fork] : ['--merge-base', base.name];
+    const { name, tip, fork } = await (typedBase
+      ? namedBase(board, checkedRevision(typedBase), head ?? 'HEAD')
+      : defaultBase(board, head ?? 'HEAD'));
+    if (!fork)
+      throw new BoardError(
+        'git',
+        `${name} and ${head ?? 'HEAD'} have no commit in common. In a shallow clone, run "git fetch --unshallow".`,
+      );
 
-    const [changed, onBase] = await Promise.all([
-      head ? board.git.changes([...from, head], board.folder) : board.changesSince(from),
-      head ? board.git.changes([`${head}...${base.name}`], board.folder) : [],
+    const [changed, onBase, settings] = await Promise.all([
+      head ? board.git.changes([fork, head], board.folder) : board.changesSince([fork]),
+      head && tip !== fork ? board.git.changes([`${head}...${name}`], board.folder) : [],
+      head ? board.settingsAt(head) : store.settings.read(),
     ]);
-    const blobs = await board.git.blobs([
-      ...board.taskBlobNames(changed),
-      ...recordBlobNames(board, changed),
-      ...(head ? board.settingsBlobNames(head) : []),
-    ]);
-    const settings = head ? board.settingsAt(head, blobs) : store.settings.read();
+    const blobs = await board.git.blobs([...board.taskBlobNames(changed), ...recordBlobNames(board, changed)]);
     const [before, after] = board.versions(changed, blobs);
     const plan = comparePlans(settings, before, after);
 
-    const allFiles = async (): Promise<TaskFile[]> => {
-      const fork = base.fork ?? (await board.git.run(['merge-base', base.name, head ?? 'HEAD'])).trim();
-      const written = after.map(({ file }) => file);
-      return afterChanges(board, await linksAt(board, fork), changed, written);
-    };
+    const written = after.map(({ file }) => file);
+    const allFiles = async (): Promise<TaskFile[]> => afterChanges(board, await linksAt(board, fork), changed, written);
     const warnings = [
       ...(needsBoard(settings, plan.changes) ? boardWarnings(settings, await allFiles(), plan.changes) : []),
       ...taskWarnings(settings, plan.changes, after),
@@ -80,7 +81,7 @@ export const diff = defineCommand({
       ),
     ];
     const records = recordChanges(board, changed, blobs);
-    const result = { ...plan, changes: [...records, ...plan.changes], warnings, base: base.name };
+    const result = { ...plan, changes: [...records, ...plan.changes], warnings, base: name };
     return input.markdown ? { ...result, markdown: planComment(result) } : result;
   },
 });

@@ -4,7 +4,7 @@ import { idKey } from '../ids';
 import { withEol } from '../lines';
 import { readRecord, splitRecord } from '../record';
 import type { Settings } from '../settings';
-import type { Task, TaskFile } from '../task';
+import type { Problem, Task, TaskFile } from '../task';
 import { fieldOf, isEditStamp } from '../vocabulary';
 import { compareText } from '../words';
 
@@ -58,29 +58,37 @@ interface Reading {
   text: string;
 }
 
-/** What a reviewer cares about, by name. The user's own keys count too. */
-function valuesOf({ task, text, hasOwnKeys }: Reading): Map<string, Value> {
-  const values = new Map<string, Value>(COMPARED.map((field) => [field, task[field]]));
-  const error = task.problems.find(
-    ({ severity, code }) => severity === 'error' && code !== 'cycle' && code !== 'duplicate-id',
-  );
-  if (error) return values.set('error', `line ${error.line}: ${error.message}`);
+const errorIn = ({ task }: Reading): Problem | undefined =>
+  task.problems.find(({ severity, code }) => severity === 'error' && code !== 'cycle' && code !== 'duplicate-id');
+
+const bodyOf = (reading: Reading | undefined): string | undefined =>
+  reading && !errorIn(reading) ? reading.text.slice(splitRecord(reading.text).bodyStart) : undefined;
+
+function bodyValues(text: string): [string, Value][] {
   const { bodyStart } = splitRecord(text);
-  const frontmatter = hasOwnKeys ? readRecord(text).frontmatter : undefined;
   const body = outline(text, bodyStart);
-  values.set(
-    'criteria',
-    body.criteria.map((criterion) => ({ text: criterion.text, done: criterion.done })),
-  );
-  values.set(
-    'description',
-    withEol(withoutCriteria(text, body, [{ start: 0, end: bodyStart }]), '\n')
-      .replace(/\n{3,}/g, '\n\n')
-      .trim() || null,
-  );
+  const description = withEol(withoutCriteria(text, body, [{ start: 0, end: bodyStart }]), '\n');
+  return [
+    ['criteria', body.criteria.map((criterion) => ({ text: criterion.text, done: criterion.done }))],
+    ['description', description.replace(/\n{3,}/g, '\n\n').trim() || null],
+  ];
+}
+
+/** What a reviewer cares about, by name. The user's own keys count too. */
+function valuesOf(reading: Reading, withBody: boolean): Map<string, Value> {
+  const { task, text, hasOwnKeys } = reading;
+  const values = new Map<string, Value>(COMPARED.map((field) => [field, task[field]]));
+  const error = errorIn(reading);
+  if (error) return values.set('error', `line ${error.line}: ${error.message}`);
+  for (const [name, value] of withBody ? bodyValues(text) : []) values.set(name, value);
+  const frontmatter = hasOwnKeys ? readRecord(text).frontmatter : undefined;
   for (const { key, value } of frontmatter?.root.entries ?? []) {
-    if (!fieldOf(key) && !isEditStamp(key) && !values.has(key))
-      values.set(key, withEol(value.kind === 'scalar' ? value.text : text.slice(value.start, value.end), '\n') || null);
+    const name = key === 'criteria' || key === 'description' ? `${key} key` : key;
+    if (!fieldOf(key) && !isEditStamp(key) && !values.has(name))
+      values.set(
+        name,
+        withEol(value.kind === 'scalar' ? value.text : text.slice(value.start, value.end), '\n') || null,
+      );
   }
   return values;
 }
@@ -110,7 +118,8 @@ export function fieldChanges(
 }
 
 function changeOf(before: Reading | undefined, after: Reading | undefined): TaskChange {
-  const fields = fieldChanges(before && valuesOf(before), after && valuesOf(after));
+  const withBody = bodyOf(before) !== bodyOf(after);
+  const fields = fieldChanges(before && valuesOf(before, withBody), after && valuesOf(after, withBody));
   const { id, title, path } = ((after ?? before) as Reading).task;
   return { id, title, kind: !before ? 'added' : !after ? 'removed' : 'changed', path, fields };
 }

@@ -95,14 +95,10 @@ export class BoardRepository {
     return names.map((name) => blobs.get(name)?.toString());
   }
 
-  settingsBlobNames(revision: string): string[] {
-    return [SETTINGS_FILE, 'config.yml'].map((path) => `${revision}:${this.gitPath(path)}`);
-  }
-
-  settingsAt(revision: string, blobs: Blobs): Settings {
-    const [own, other] = this.settingsBlobNames(revision)
-      .map((name) => blobs.get(name))
-      .map((bytes) => bytes && decode(bytes));
+  async settingsAt(revision: string): Promise<Settings> {
+    const names = [SETTINGS_FILE, 'config.yml'].map((path) => `${revision}:${this.gitPath(path)}`);
+    const blobs = await this.git.blobs(names);
+    const [own, other] = names.map((name) => blobs.get(name)).map((bytes) => bytes && decode(bytes));
     return settingsFrom(own, other);
   }
 
