@@ -6,7 +6,7 @@ import { findOnPath, findTool } from '../../scripts/tools.mjs';
 import { CLI, Project, taskText } from '../support/project';
 import { cleanEnv, scratchFolder, writeFiles } from '../support/scratch';
 
-const [bash, zsh, fish] = ['bash', 'zsh', 'fish'].map((name) => findTool(name) ?? findOnPath(name));
+const [bash, zsh, fish] = [findOnPath('bash'), findTool('zsh'), findTool('fish')];
 const bin = scratchFolder('bin');
 symlinkSync(CLI, join(bin, 'agent-board'));
 const project = new Project({
