@@ -95,7 +95,8 @@ const common = {
   legalComments: 'external',
   metafile: true,
 };
-const forNode = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+// VS Code runs these files too, on its own Node, which is 22 in the oldest release that the extension accepts.
+const forNode = { ...common, platform: 'node', target: 'node22', format: 'cjs', mainFields: ['module', 'main'] };
 const host = {
   ...forNode,
   plugins: [lazyLibraries],
@@ -130,7 +131,7 @@ const bundles = [
       icon: 'media/board.svg',
     },
     outdir: 'dist/webview',
-    target: 'es2022',
+    target: 'es2024',
     loader: { '.ttf': 'file', '.svg': 'copy' },
     assetNames: '[name]',
   },

@@ -21,7 +21,7 @@ export const TOOLS = {
   'ssh-keygen': { debian: 'openssh-client', advice: 'Install OpenSSH.' },
   zsh: { conda: 'zsh', advice: FROM_CONDA },
   fish: { conda: 'fish', advice: FROM_CONDA },
-  claude: { npm: '@anthropic-ai/claude-code@2.1.358', advice: FROM_NPM },
+  claude: { npm: '@anthropic-ai/claude-code@2.1.359', advice: FROM_NPM },
   cline: { npm: 'cline@3.0.76', advice: FROM_NPM },
 };
 

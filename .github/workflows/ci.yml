@@ -20,7 +20,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
         env:
@@ -44,7 +44,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
       - run: npm ci
       - run: npx vitest run test/unit/{properties,fuzz,writing,create-tasks,import,other-tools,export}.test.ts
       - run: npm install --global "./$(npm pack --silent)"

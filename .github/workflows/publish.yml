@@ -21,7 +21,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
           package-manager-cache: false
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
@@ -52,7 +52,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
           package-manager-cache: false
       - uses: actions/download-artifact@v5
         with:
@@ -64,7 +64,7 @@ jobs:
           tenant-id: ${{ secrets.AZURE_TENANT_ID }}
           allow-no-subscriptions: true
       - if: matrix.target == 'marketplace'
-        run: npx --yes @vscode/vsce@3 publish --azure-credential --packagePath agent-board.vsix
+        run: npx --yes @vscode/vsce@4 publish --azure-credential --packagePath agent-board.vsix
       - if: matrix.target == 'open-vsx'
         run: npx --yes ovsx@1 publish agent-board.vsix
         env:

@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawnSync } from 'node:child_proce
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import { requireTrust } from '../git/run';
 
 const isWindows = process.platform === 'win32';
