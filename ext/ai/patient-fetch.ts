@@ -10,7 +10,7 @@ export async function patientFetch(address: string | URL | Request, init: Reques
   const url = new URL(String(address));
   const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
     method: init.method,
-    headers: Object.fromEntries(new Headers(init.headers) as unknown as Iterable<[string, string]>),
+    headers: Object.fromEntries(new Headers(init.headers)),
     // A connection of its own, since a server may close an idle one just as a request takes it.
     agent: false,
     signal: init.signal ?? undefined,

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BoardError } from '../model/errors';
 import { errorCode, writeError } from './files';
 
@@ -118,7 +119,7 @@ export async function withLock<T>(folder: string, work: () => Promise<T>, whenTa
         );
       }
       if (isFree) release(lock, owner);
-      await new Promise((resolve) => setTimeout(resolve, 3 + Math.random() * 15));
+      await sleep(3 + Math.random() * 15);
       touch(candidate);
     }
   }

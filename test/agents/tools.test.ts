@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fitWindow, tokensIn } from '../../ext/ai/fit-window';
 import { Permissions } from '../../ext/ai/permissions';
@@ -233,9 +233,9 @@ describe('logs', () => {
     expect(text).not.toContain('raw output');
   });
 
-  test('a link only adds to the task, once', () => {
+  test('a link only adds to the task, once', async () => {
     const line = fc.constantFrom('## Sessions', '# Title', '### Deep', '- [a](b)', 'text  ', '', '- [ ] box');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(line), fc.constantFrom('\n', '\r\n'), (lines, eol) => {
         const before = ['---', 'id: 1', '---', ...lines].join(eol);
         const after = addSessionLink(before, 'todo/a.md', 'new', 'sessions/x.md');
@@ -250,13 +250,13 @@ describe('logs', () => {
   });
 });
 
-test('fitting a window keeps what the user wrote, and each call with its result', () => {
+test('fitting a window keeps what the user wrote, and each call with its result', async () => {
   const text = fc.nat(3000).map((length) => 'x'.repeat(length));
   const step = fc.oneof(
     text.map((content) => [{ role: 'user', content }]),
     fc.array(text, { minLength: 1, maxLength: 3 }).map((results) => results),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { minLength: 1 }), fc.nat(5000), (steps, room) => {
       const messages = steps.flatMap((parts, at): Message[] =>
         typeof parts[0] !== 'string'

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { BoardLocation } from '../../ext/store/location';
 import { MarkdownStateManager } from '../../ext/store/markdown-state-manager';
 import { GOOD, REQUEST, shop } from '../coach/shop';
@@ -16,8 +16,8 @@ import { printHead, printRow, sample, timeProcess } from './timing';
 const COMMITS = 1000;
 
 /** Files of about 200 lines and 7 KB, whose words are common or rare as in real code, and a history of small commits. */
-function makeProject(count: number, seed: number) {
-  const stems = fc.sample(fc.stringMatching(/^[a-z]{4,8}$/), { seed, numRuns: 8000, unbiased: true });
+async function makeProject(count: number, seed: number) {
+  const stems = await fc.sample(fc.stringMatching(/^[a-z]{4,8}$/), { seed, numRuns: 8000, unbiased: true });
   const vocabulary = [...'value item data user error list form date booking page'.split(' '), ...stems];
   let drawn = seed;
   // The golden ratio spreads the draws evenly, and the power makes early words common.
@@ -76,7 +76,7 @@ export async function benchCoach(size: number, seed: number) {
   ];
   printHead('The coach, in ms', 'Files', ...columns);
   for (const count of size > 5000 ? [5000, 50_000] : [5000]) {
-    const project = makeProject(count, seed);
+    const project = await makeProject(count, seed);
     project.write({ 'board.yaml': 'backends:\n  default: lm-studio\n' });
     const prepare = () => prepareTurn({ store: new MarkdownStateManager(project.folder), prompt: REQUEST });
     await sleep(100);

@@ -1,6 +1,6 @@
 import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { checkAnswer } from '../../ext/ai/coach/check';
 import { answerChecked, countRequest, rememberWritten } from '../../ext/ai/coach/pipeline';
@@ -204,7 +204,7 @@ describe('checking', () => {
     const turn = await prepare(project, REQUEST);
     const part = fc.oneof(fc.string(), fc.constantFrom('\n', '```ts\n', '```py\n', '\n```\n', 'import "', '"""', '/*'));
     await fc.assert(
-      fc.asyncProperty(fc.array(part), async (parts) => {
+      fc.property(fc.array(part), async (parts) => {
         const { score } = await checkAnswer(turn, { text: parts.join('') });
         expect(score >= 0 && score <= 100).toBe(true);
       }),

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chunkEnds, declaredIn } from '../../ext/model/retrieval/chunks';
 import { Corpus } from '../../ext/model/retrieval/corpus';
@@ -191,9 +191,9 @@ describe('ranking', () => {
     ['  save(cart);', undefined],
   ])('%s declares %s', (line, name) => expect(declaredIn(line)).toBe(name));
 
-  test('chunks cover every line once, 60 at most', () => {
+  test('chunks cover every line once, 60 at most', async () => {
     const line = fc.constantFrom('', '  run();', '// note', 'function a() {', '  def b(self):', '}');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(line, { minLength: 1, maxLength: 400, size: 'max' }), (lines) => {
         const ends = chunkEnds(lines, lines.map(declaredIn));
         expect(ends.at(-1)).toBe(lines.length);
@@ -202,9 +202,9 @@ describe('ranking', () => {
     );
   });
 
-  test('postings give back exactly what went in', () => {
+  test('postings give back exactly what went in', async () => {
     const term = fc.oneof(fc.constantFrom(0, 1, 2 ** 32 - 1), fc.integer({ min: 0, max: 2 ** 32 - 1 }));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.array(term, { maxLength: 30 })), term, (chunks, other) => {
         const postings = toPostings(chunks.map((all) => ({ all })));
         for (const wanted of [other, ...chunks.flat()]) {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { outline } from '../../ext/model/body';
 import { mergeTask } from '../../ext/model/merge/task';
@@ -137,7 +137,7 @@ describe('merging by field', () => {
     ]).toEqual([ours, theirs]);
   });
 
-  test('random edit histories lose no edit', () => {
+  test('random edit histories lose no edit', async () => {
     const scalars = ['title', 'stage', 'points', 'sprint', 'parent'];
     const step = fc.oneof(
       fc.record({ set: fc.constantFrom(...scalars), value: fc.constantFrom('1', '2', '3') }),
@@ -173,7 +173,7 @@ describe('merging by field', () => {
       criteria: { add: ['one', 'two', 'three'].map((text) => ({ text, done: false })) },
     });
     const history = fc.array(step, { maxLength: 6 });
-    fc.assert(
+    await fc.assert(
       fc.property(history, history, history, (shared, ourSteps, theirSteps) => {
         const base = shared.reduce(apply, start);
         const texts = [base, ourSteps.reduce(apply, base), theirSteps.reduce(apply, base)];

@@ -6,6 +6,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { describe, expect, test } from 'vitest';
+import manifest from '../../package.json';
 import { findTool } from '../../scripts/tools.mjs';
 import { lacks } from '../support/browser';
 import { Project, taskText } from '../support/project';
@@ -194,7 +195,8 @@ describe('the GitHub workflow', () => {
     ana.git('merge', '--no-ff', 'origin/topic');
     ana.git('push', 'origin', 'HEAD:trial');
     const { on, jobs } = load(ana.read(WORKFLOW));
-    const [checkout, compare, comment, check] = jobs.check.steps;
+    const [checkout, node, compare, comment, check] = jobs.check.steps;
+    expect(`>=${node.with['node-version']}`).toBe(manifest.engines.node);
     const runner = new Project(undefined, scratchFolder());
     runner.git('clone', '--branch=trial', `--depth=${checkout.with['fetch-depth']}`, `file://${remote}`, '.');
 

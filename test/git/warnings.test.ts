@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Board } from '../../ext/model/board';
 import { boardAround } from '../../ext/model/plan/board-around';
@@ -32,10 +32,10 @@ test("a diff's warnings follow the base as it moves on, goes back and is rewritt
   expect(await removingTheFirst()).toEqual(['TASK-3 depends on TASK-1, which was removed.']);
 });
 
-test('the board around some ids has their dependants, and says of each task what the whole board does', () => {
+test('the board around some ids has their dependants, and says of each task what the whole board does', async () => {
   const id = fc.tuple(fc.constantFrom('BACK-', 'BACK-', 'TASK-', '', 'ui-'), fc.nat(12)).map((parts) => parts.join(''));
   const task = fc.record({ id, needs: fc.array(id, { maxLength: 2 }), stage: fc.constantFrom('todo', 'done') });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(task, { maxLength: 25 }), fc.array(id, { maxLength: 2 }), (tasks, ids) => {
       const settings = readSettings('');
       const files = tasks.map(({ id, needs, stage }, at) =>

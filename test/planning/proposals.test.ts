@@ -1,5 +1,5 @@
 import { chmodSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { jsonInAnswer } from '../../ext/model/planning/answer';
 import { criticalPath } from '../../ext/model/planning/dependencies';
@@ -103,9 +103,9 @@ test('a faulty answer is sent back with its fault, twice at most', async () => {
   expect(model.requests).toHaveLength(3);
 });
 
-test('JSON is found in any prose', () => {
+test('JSON is found in any prose', async () => {
   const prose = fc.string().filter((text) => !/["'{[]/.test(text));
-  fc.assert(
+  await fc.assert(
     fc.property(prose, fc.string({ unit: 'grapheme' }), fc.string(), (before, title, after) => {
       const value = { tasks: [{ title }] };
       expect(jsonInAnswer(before + JSON.stringify(value) + after)).toEqual(value);
@@ -182,9 +182,9 @@ test('a hook that refuses the commit leaves no branch and no file', async () => 
   expect([statusOf(project), project.git('branch')]).toEqual(['', '* main']);
 });
 
-test('in any graph every task has a place of its own, and the critical path is the longest chain', () => {
+test('in any graph every task has a place of its own, and the critical path is the longest chain', async () => {
   const graph = fc.array(fc.tuple(fc.uniqueArray(fc.nat(11), { maxLength: 3 }), fc.nat(8)), { maxLength: 12 });
-  fc.assert(
+  await fc.assert(
     fc.property(graph, fc.boolean(), (rows, allowsCycles) => {
       const tasks = rows.map(([needs, points], index) => ({
         id: `${index}`,

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { today } from '../../ext/model/dates';
 import { oneLine } from '../../ext/model/lines';
@@ -213,12 +213,12 @@ test('an action item becomes a task, and returns until it is done', async () => 
   expect(await open()).toEqual(['Cut days 3 -> 1']);
 });
 
-test('any line goes into a retrospective and comes out again, or is refused', () => {
+test('any line goes into a retrospective and comes out again, or is refused', async () => {
   const line = fc.oneof(
     fc.string({ unit: 'grapheme' }),
     fc.constantFrom('## Action items', '---', '[x] a', '<!--', '- b', '$&', '``` js'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(line.map(oneLine).filter(Boolean), fc.constantFrom('\n', '\r\n'), (item, eol) => {
       const text = addToRetrospective(blankSprint().replaceAll('\n', eol), 'wentWell', ['First one']);
       const add = () => addToRetrospective(text, 'wentWell', [item]);

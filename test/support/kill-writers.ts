@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { BoardLocation } from '../../ext/store/location';
 import { Project, taskText } from './project';
 import { writeFiles } from './scratch';
@@ -50,7 +50,7 @@ async function checked(project: Project, before: string[]) {
 
 /** Kills writers at random moments after they take the lock, until `kills` have died so. Throws at the first harm. */
 export async function killWriters(kills: number, seed: number) {
-  const moments = fc.sample(fc.noBias(fc.nat(1000)), { seed, numRuns: 997 });
+  const moments = await fc.sample(fc.noBias(fc.nat(1000)), { seed, numRuns: 997 });
   const tally = { killed: 0, finished: 0 };
   for (let round = 0; tally.killed < kills; ) {
     const project = newBoard();

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../ext/model/agents/conversation';
 import { splitBlocks } from '../../ext/model/chat/blocks';
@@ -29,11 +29,11 @@ describe('mentions', () => {
     ['`#a.ts`\n```\n#b.ts\n```\n#c.ts\n~~~\n#d.ts', ['c.ts']],
   ])('%j', (text, expected) => expect(paths(text)).toEqual(expected));
 
-  test('any name that is completed reads back', () => {
+  test('any name that is completed reads back', async () => {
     const name = fc
       .string({ unit: fc.constantFrom(..."ab1 .,#@()[]:'é한-"), minLength: 1, maxLength: 12 })
       .map((part) => `s/${part}`);
-    fc.assert(
+    await fc.assert(
       fc.property(name, (path) => void expect(findMentions(`see ${mentionOf('#', path)} now`)[0].name).toBe(path)),
       options,
     );
@@ -49,11 +49,11 @@ describe('mentions', () => {
   });
 });
 
-test('pieces fit their room, and each one that is cut says so', () => {
+test('pieces fit their room, and each one that is cut says so', async () => {
   const text = fc
     .tuple(fc.constantFrom('let a = 1;\n', '한글', 'x', '```\n'), fc.nat(3000))
     .map(([part, times]) => fileText('File', 'a.ts', part.repeat(times)));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(text, { maxLength: 4 }), fc.integer({ min: 600, max: 5000 }), (texts, room) => {
       const fitted = fitPieces(
         texts.map((one) => ({ id: '', kind: '', label: '', text: one })),
@@ -67,7 +67,7 @@ test('pieces fit their room, and each one that is cut says so', () => {
   );
 });
 
-test('a thread cut at any byte reads, and its calls stay paired wherever it is summarised', () => {
+test('a thread cut at any byte reads, and its calls stay paired wherever it is summarised', async () => {
   const turn = fc.nat(2).map((count) => {
     const calls = Array.from({ length: count }, (_, at) => ({ id: `c${at}`, name: 'readFile', arguments: '{}' }));
     const steps = count
@@ -78,7 +78,7 @@ test('a thread cut at any byte reads, and its calls stay paired wherever it is s
       : [];
     return [{ role: 'user', content: 'q' }, ...steps, { role: 'assistant', content: 'a' }];
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(turn, { minLength: 1 }), fc.nat(), fc.nat(200), (turns, cut, tokens) => {
       const text = turns
         .flat()
@@ -129,7 +129,7 @@ describe('mcp.json', () => {
     expect(() => readMcpServers('{\n"mcpServers": {\n"a" {}}}')).toThrow('line 3');
   });
 
-  test('two different servers never share the value that is approved', () => {
+  test('two different servers never share the value that is approved', async () => {
     const word = fc.string({ unit: fc.constantFrom(...'a= "'), minLength: 1, maxLength: 3 });
     const server = fc.oneof(
       fc.record({
@@ -140,7 +140,7 @@ describe('mcp.json', () => {
       fc.record({ url: fc.constant('http://a'), headers: fc.dictionary(word, word, { maxKeys: 1 }) }),
     );
     const seen = new Map();
-    for (const one of fc.sample(server, { seed: options.seed, numRuns: 3000 })) {
+    for (const one of await fc.sample(server, { seed: options.seed, numRuns: 3000 })) {
       const [{ value, target }] = readMcpServers(JSON.stringify({ mcpServers: { a: one } }));
       expect(seen.get(value) ?? target).toEqual(target);
       seen.set(value, target);

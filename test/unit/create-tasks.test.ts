@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createTasks } from '../../ext/commands/create-tasks';
 import { newTaskText } from '../../ext/model/task-new';
@@ -39,10 +39,10 @@ test.each([
   expect((await project.call('add', { title: 'First' })).id).toBe('TASK-1');
 });
 
-test('a new task is what editing a blank one gives', () => {
+test('a new task is what editing a blank one gives', async () => {
   const line = fc.string({ minLength: 1 }).map((text) => text.trim() || 'x');
   const word = fc.stringMatching(/^[a-z0-9.]{1,6}$/).filter((text) => text !== 'null');
-  fc.assert(
+  await fc.assert(
     fc.property(line, fc.array(word), fc.option(word, { nil: undefined }), (title, add, parent) => {
       const edit = {
         set: { id: 'TASK-1', title, parent, due: '2027-03-01' },

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { newTaskText } from '../../ext/commands/by-hand';
 import { complete, completeMention, describeKey } from '../../ext/model/editing/complete';
@@ -224,7 +224,7 @@ test('no half-typed text makes a provider throw, or point outside the text', asy
       '|',
     );
   const typed = fc.array(fc.constantFrom(...parts), { maxLength: 25 }).map((list) => list.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(typed, fc.nat(), fc.constantFrom('TASK-9.md', 'board.yaml', 'plans/a.md'), (yaml, at, path) => {
       const text = path.endsWith('.md') ? taskText(yaml) : yaml;
       const offset = at % (text.length + 1);

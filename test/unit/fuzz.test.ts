@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { load } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { planImport } from '../../ext/commands/exchange/import-plan';
@@ -60,8 +60,8 @@ function unlessRefused<T>(work: () => T) {
 
 const TASK = `---\nid: TASK-1\ntitle: A\n\nstage: todo\nrank: a0\n\nlabels: [a, b]\n\nown:\n  - x\n---\n\nWhy.\n\n## Acceptance criteria\n\n- [ ] one\n- [x] two\n\n## Notes\n\nEnd\n`;
 
-test('a merge of damaged files never fails, and loses no word that only one side added', () => {
-  fc.assert(
+test('a merge of damaged files never fails, and loses no word that only one side added', async () => {
+  await fc.assert(
     fc.property(damaged(TASK), damaged(TASK), (ours, theirs) => {
       const { text, conflicts } = mergeTask(TASK, `${ours}\nOURS\n`, theirs.replace('Why', 'THEIRS'));
       expect(text).toContain('OURS');
@@ -72,9 +72,9 @@ test('a merge of damaged files never fails, and loses no word that only one side
   );
 });
 
-test("an edit of a damaged file's body keeps its frontmatter and its other criteria", () => {
+test("an edit of a damaged file's body keeps its frontmatter and its other criteria", async () => {
   const criteriaOf = (text: string) => outline(text, readRecord(text).bodyStart).criteria.map(({ text: line }) => line);
-  fc.assert(
+  await fc.assert(
     fc.property(damaged(TASK), (text) => {
       const edited = unlessRefused(() =>
         editTask(text, { description: 'New', criteria: { add: [{ text: 'added', done: false }] } }),
@@ -86,10 +86,10 @@ test("an edit of a damaged file's body keeps its frontmatter and its other crite
   );
 });
 
-test('adding a stage to damaged settings is refused, or keeps the other settings', () => {
+test('adding a stage to damaged settings is refused, or keeps the other settings', async () => {
   const settings =
     'version: 1\nboard:\n  name: A # c\n  stages:\n    - todo\n    - { id: done, limit: 3 }\ngit:\n  base: trunk\n';
-  fc.assert(
+  await fc.assert(
     fc.property(damaged(settings), (text) => {
       const before = readSettings(text);
       const edited = unlessRefused(() => listStages(text, before.stages, [stageNamed('added')]));
@@ -100,7 +100,7 @@ test('adding a stage to damaged settings is refused, or keeps the other settings
   );
 });
 
-test('any filter is understood or names its mistake, and a term and its negation split the board', () => {
+test('any filter is understood or names its mistake, and a term and its negation split the board', async () => {
   const files = [TASK, '---\nassignees: [ana]\npriority: high\nparent: 1\nstage: done\n---'];
   const { tasks, stages } = new Board(
     defaultSettings(),
@@ -114,7 +114,7 @@ test('any filter is understood or names its mistake, and a term and its negation
     const { matchesFields, matchesWords, mistakes } = parseFilter(query, stages);
     return mistakes.length > 0 ? undefined : tasks.map((task) => matchesFields(task) && matchesWords(task));
   };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(term, piece)), term, (noise, one) => {
       expect(matching(noise.join(''))?.length ?? 2).toBe(2);
       if (!/^-|"|^[@#!]$/.test(one)) expect(matching(`-${one}`)).toEqual(matching(one)?.map((isIn) => !isIn));
@@ -122,10 +122,10 @@ test('any filter is understood or names its mistake, and a term and its negation
   );
 });
 
-test('any data is written as YAML that reads back the same', () => {
+test('any data is written as YAML that reads back the same', async () => {
   const word = fc.string({ unit: piece, maxLength: 3 });
   const value = fc.oneof(word, fc.integer(), fc.boolean(), fc.array(word), fc.dictionary(word, fc.array(word)));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(word, value, { minKeys: 1 }), (data) => {
       const yaml = formatEntries(data);
       for (const read of [entriesAsData(parseYaml(yaml).root.entries), load(yaml)])
@@ -138,10 +138,10 @@ const FIXTURES = join(import.meta.dirname, '../fixtures/import');
 
 test.each(readdirSync(FIXTURES))(
   'a damaged %s is refused, or each item is listed or becomes a readable task',
-  (name) => {
+  async (name) => {
     const store = new MarkdownStateManager(scratchFolder());
     const transaction = new Transaction(new Board(defaultSettings(), []), store.location);
-    fc.assert(
+    await fc.assert(
       fc.property(damaged(readFileSync(join(FIXTURES, name), 'utf8')), (text) => {
         const source = unlessRefused(() => readSourceText(name, text));
         const plan = source && unlessRefused(() => planImport(transaction, store, source));

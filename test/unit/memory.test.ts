@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BoardLocation } from '../../ext/store/location';
 import { relevantMemories } from '../../ext/store/memories';
@@ -61,7 +61,7 @@ test('any text comes back as it was remembered', async () => {
   const project = new Project({});
   const line = fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('---', 'kind: x', '```', '$&'));
   await fc.assert(
-    fc.asyncProperty(fc.array(line), async (lines) => {
+    fc.property(fc.array(line), async (lines) => {
       const text = `${lines.join('\n')}.`.trim();
       const { id } = await project.call('remember', { text });
       expect((await project.call('forget', { id })).text).toBe(text);

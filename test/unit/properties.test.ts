@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { load } from 'js-yaml';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
@@ -94,9 +94,9 @@ const fieldsOf = (text: string) => {
   return { title, stage, labels, assignees, criteria, unreadable };
 };
 
-test('an edit sets its value and keeps every byte outside its entry', () => {
+test('an edit sets its value and keeps every byte outside its entry', async () => {
   const name = awkward.filter((text) => !/^(~|null)$/.test(text));
-  fc.assert(
+  await fc.assert(
     fc.property(
       taskFile,
       fc.constantFrom('title', 'stage', 'labels'),
@@ -119,8 +119,8 @@ test('an edit sets its value and keeps every byte outside its entry', () => {
   );
 });
 
-test('what is written is valid YAML that keeps text as text', () => {
-  fc.assert(
+test('what is written is valid YAML that keeps text as text', async () => {
+  await fc.assert(
     fc.property(awkward, fc.array(awkward, { maxLength: 3 }), (title, labels) => {
       const text = editTask(blankTask(), { set: { title }, lists: { labels: { map: (item) => item, add: labels } } });
       expect(load(text.split(/^---$/m)[1])).toMatchObject({ title, labels });
@@ -128,12 +128,12 @@ test('what is written is valid YAML that keeps text as text', () => {
   );
 });
 
-test('no damage to a file crashes the reader, or lets the writer write something else', () => {
+test('no damage to a file crashes the reader, or lets the writer write something else', async () => {
   const damage = fc.array(fc.tuple(fc.nat(), fc.nat(3), fc.constantFrom(...PIECES, '\n', '\r', '')), {
     minLength: 1,
     maxLength: 4,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(taskFile, damage, ({ text }, cuts) => {
       const damaged = cuts.reduce(
         (result, [at, length, piece]) =>
@@ -154,7 +154,7 @@ test('no damage to a file crashes the reader, or lets the writer write something
   );
 });
 
-test('the quick scan finds the criteria that a full Markdown parser does', () => {
+test('the quick scan finds the criteria that a full Markdown parser does', async () => {
   const blocks = [
     '## Acceptance criteria',
     '## Notes',
@@ -170,7 +170,7 @@ test('the quick scan finds the criteria that a full Markdown parser does', () =>
     '<!--\n- [ ] no\n-->',
     'Notes\n-----',
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...blocks), { maxLength: 10 }), (parts) => {
       const text = parts.join('\n\n');
       const expected = [];
@@ -189,9 +189,9 @@ test('the quick scan finds the criteria that a full Markdown parser does', () =>
 test.each([
   [false, ['a0', 'a0', 'a1', 'a0V', 'Zz', 'b', 'm', 'zzz', '0|hzzzzz:', '5', 'e00010', null, null]],
   [true, ['1', '1', '2', '-5', '0', '1.5', '1000', '9000', null, null]],
-])('cards land exactly where they are dropped (numeric: %s)', (numeric, ranks) => {
+])('cards land exactly where they are dropped (numeric: %s)', async (numeric, ranks) => {
   const drops = fc.array(fc.tuple(fc.nat(), fc.integer({ min: 1, max: 3 })), { maxLength: 12 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...ranks), { maxLength: 8 }), drops, (start, moves) => {
       const column = start.map((rank) => sortValue(rank, numeric)).sort((a, b) => (a < b ? -1 : Number(a > b)));
       for (const [at, count] of moves) {
@@ -207,14 +207,14 @@ test.each([
   );
 });
 
-test('quick add keeps every word that is not a person, label or priority', () => {
+test('quick add keeps every word that is not a person, label or priority', async () => {
   expect(parseQuickAdd('Fix #123 for a@b.c @ana #auth !high now!')).toEqual({
     title: 'Fix #123 for a@b.c now!',
     assignees: ['ana'],
     labels: ['auth'],
     priority: 'high',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       awkward,
       (text) =>
@@ -238,7 +238,7 @@ test('what a change answers is what the whole board then says', async () => {
     problems: answer.problems.map(({ code }) => code).filter((code) => code !== 'cycle'),
   });
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(task, { minLength: 1, maxLength: 6 }),
       fc.constantFrom('move', 'archive'),
       async (tasks, type) => {

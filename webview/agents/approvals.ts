@@ -97,7 +97,7 @@ export function floatingApproval(): unknown {
   const { questions, runs } = view.activity;
   const seesBoard = view.screen === 'board' && !(view.isNarrow && (view.showsChat || view.open));
   const hasPlace = (owner: string): boolean =>
-    [...inLine].some((element) => element.owner === owner) || (seesBoard && runs.some(({ id }) => id === owner));
+    inLine.values().some((element) => element.owner === owner) || (seesBoard && runs.some(({ id }) => id === owner));
   const first = questions.find(({ owner }) => owner === undefined || !hasPlace(owner));
   const run = runs.find(({ id }) => id === first?.owner);
   if (!first) return nothing;

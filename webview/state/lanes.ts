@@ -130,8 +130,7 @@ export const lanes = derived(
     }
     const titles = grouping === 'parent' ? parentsById() : undefined;
     return groupCards(shown, grouping).map(([value, members]) => {
-      const byStage = new Map<string, Card[]>();
-      for (const card of members) addTo(byStage, card.stage, card);
+      const byStage = Map.groupBy(members, (card) => card.stage);
       const isCollapsed = grouping !== 'none' && collapsed.includes(laneKey(value));
       const cells = stages.map((stage): Cell => {
         const key = `${laneKey(value)}/${stage.id}`;

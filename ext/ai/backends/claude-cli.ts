@@ -152,27 +152,26 @@ export class ClaudeCliBackend implements AgentBackend {
     });
     const send = (line: object): void => void child.stdin.write(`${JSON.stringify(line)}\n`);
     const report = reporterTo(link);
-    const greeting = await new Promise<Greeting>((resolve, reject) => {
-      const hear = async (text: string): Promise<void> => {
-        if (!text.startsWith('{')) return;
-        const line = JSON.parse(text) as Line;
-        if (line.type === 'control_response')
-          return line.response.error ? reject(line.response.error) : resolve(line.response.response ?? {});
-        if (line.type !== 'control_request') return report(line);
-        const response = { subtype: 'success', request_id: line.request_id, response: await answer(line.request) };
-        send({ type: 'control_response', response });
-      };
-      createInterface({ input: child.stdout }).on('line', (text) =>
-        hear(text).catch((error: unknown) => link.fail(error)),
-      );
-      const request = {
-        subtype: 'initialize',
-        systemPrompt: [system],
-        sdkMcpServers: tools.length > 0 ? [TOOL_SERVER] : [],
-      };
-      send({ type: 'control_request', request_id: 'hello', request });
-    });
-    return [greeting, send];
+    const { promise: greeting, resolve, reject } = Promise.withResolvers<Greeting>();
+    const hear = async (text: string): Promise<void> => {
+      if (!text.startsWith('{')) return;
+      const line = JSON.parse(text) as Line;
+      if (line.type === 'control_response')
+        return line.response.error ? reject(line.response.error) : resolve(line.response.response ?? {});
+      if (line.type !== 'control_request') return report(line);
+      const response = { subtype: 'success', request_id: line.request_id, response: await answer(line.request) };
+      send({ type: 'control_response', response });
+    };
+    createInterface({ input: child.stdout }).on('line', (text) =>
+      hear(text).catch((error: unknown) => link.fail(error)),
+    );
+    const request = {
+      subtype: 'initialize',
+      systemPrompt: [system],
+      sdkMcpServers: tools.length > 0 ? [TOOL_SERVER] : [],
+    };
+    send({ type: 'control_request', request_id: 'hello', request });
+    return [await greeting, send];
   }
 
   models(): Promise<ModelInfo[]> {

@@ -35,7 +35,7 @@ async function fetchText(url: URL, signal: AbortSignal): Promise<string> {
     return target ? `[It redirects to ${new URL(target, url)}]` : `[It is ${type}, not text.]`;
   }
   let text = '';
-  for await (const chunk of (response.body?.pipeThrough(new TextDecoderStream()) ?? []) as AsyncIterable<string>) {
+  for await (const chunk of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
     text += chunk;
     if (text.length <= LIMITS.fileBytes) continue;
     text += '\n[Cut here: it goes on past 2 MB.]';

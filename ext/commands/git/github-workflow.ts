@@ -40,6 +40,10 @@ jobs:
         with:
           fetch-depth: 2
           persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 26
+          package-manager-cache: false
       - name: Compare the plans
         run: |
           node ${PROGRAM}/cli.js diff HEAD^1 HEAD --markdown --dir "$BOARD" > "$RUNNER_TEMP/plan.md"

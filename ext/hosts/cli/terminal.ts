@@ -1,4 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
+import { styleText } from 'node:util';
 import { eastAsianWidth } from 'get-east-asian-width';
 
 /** Control characters and direction overrides, with which a cloned task could drive or disguise the terminal. */
@@ -45,11 +46,10 @@ export function tell(text: string): void {
   process.stderr.write(`${safeText(text)}\n`);
 }
 
-const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
-export type Colour = keyof typeof COLOURS;
+export type Colour = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
 export const paint = (colour: Colour | undefined, text: string): string =>
-  colour && text && isTerminal && !process.env.NO_COLOR ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
+  colour && text && isTerminal ? styleText(colour, text) : text;
 
 const isAscii = (text: string): boolean => !/[^ -~]/.test(text);
 const cellsOf = (character: string): number =>

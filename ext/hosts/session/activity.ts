@@ -98,10 +98,10 @@ export class Activity {
     const open = { ...question, key: ++this.asked };
     const withdraw = (): void => this.answer(open.key, { decision: 'reject' });
     signal.addEventListener('abort', withdraw);
-    const answer = await new Promise<Answer>((resolve) => {
-      this.waiting.set(open, resolve);
-      this.update({ questions: [...this.waiting.keys()] });
-    });
+    const { promise, resolve } = Promise.withResolvers<Answer>();
+    this.waiting.set(open, resolve);
+    this.update({ questions: [...this.waiting.keys()] });
+    const answer = await promise;
     signal.removeEventListener('abort', withdraw);
     signal.throwIfAborted();
     return answer;
@@ -109,7 +109,7 @@ export class Activity {
 
   /** Only a page or a dialog calls this. It is no message of the command table, so no model or script can. */
   answer(key: number, answer: Answer): void {
-    const question = [...this.waiting.keys()].find((open) => open.key === key);
+    const question = this.waiting.keys().find((open) => open.key === key);
     if (!question) return;
     this.waiting.get(question)?.(answer);
     this.waiting.delete(question);

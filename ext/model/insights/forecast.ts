@@ -32,7 +32,7 @@ export function forecast(remaining: number, finished: readonly Finish[], timelin
   const perDay = new Map<number, number>();
   for (const { day } of recent) perDay.set(day, (perDay.get(day) ?? 0) + 1);
   const mean = recent.length / days;
-  const meanSquare = [...perDay.values()].reduce((sum, count) => sum + count ** 2, 0) / days;
+  const meanSquare = perDay.values().reduce((sum, count) => sum + count ** 2, 0) / days;
   const deviation = Math.sqrt(Math.max(0, meanSquare - mean ** 2));
   // Solves n × mean − z × deviation × √n = remaining for √n.
   const dateAt = (z: number): string => {

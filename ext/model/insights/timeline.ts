@@ -129,7 +129,7 @@ export function buildTimelines(board: Board, history: History, todaysDate: strin
     const day = history.uncommitted.has(task.path) ? today : firstDay;
     add(timeline, day, { stage: board.stageOf(task), archived, points, sprint, plan });
   }
-  const hasDeletion = [...history.uncommitted].some((path) => !board.at(path));
+  const hasDeletion = history.uncommitted.values().some((path) => !board.at(path));
   for (const timeline of byKey.values()) if (!timeline.task) add(timeline, hasDeletion ? today : firstDay, undefined);
   return { all: [...byKey.values()], firstDay, today };
 }
