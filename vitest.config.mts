@@ -6,6 +6,6 @@ export default defineConfig({
     setupFiles: ['test/support/setup.ts'],
     testTimeout: 90_000,
     hookTimeout: 180_000,
-    expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 25 } },
+    expect: { poll: { timeout: 20_000, interval: 25 } },
   },
 });

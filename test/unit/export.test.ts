@@ -72,15 +72,14 @@ test('an export gets new ids on a board that has its own, and can write only rec
 test('any text survives CSV, and no cell is a formula', async () => {
   const piece = fc.constantFrom(...`= + - @ ' " , ; | # [ ] a é 1 null`.split(' '), ' ', '\t');
   const word = fc.string({ unit: piece, minLength: 1, maxLength: 5 }).filter((text) => text.trim() !== '');
+  const samples = await fc.sample(fc.tuple(word, word, word), 150);
   const project = new Project({});
   project.write(
     Object.fromEntries(
-      fc
-        .sample(fc.tuple(word, word, word), 150)
-        .map(([title, label, body], index) => [
-          `TASK-${index + 1}.md`,
-          taskText(`title: ${JSON.stringify(title)}\nlabels: ${JSON.stringify([`x${label}`])}`, `\n${body}\n`),
-        ]),
+      samples.map(([title, label, body], index) => [
+        `TASK-${index + 1}.md`,
+        taskText(`title: ${JSON.stringify(title)}\nlabels: ${JSON.stringify([`x${label}`])}`, `\n${body}\n`),
+      ]),
     ),
   );
   const path = await exported(project, 'csv');
