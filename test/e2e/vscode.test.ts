@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { card, idsIn, lacks, seriousFindings, stage } from '../support/browser';
 import { Project, taskText } from '../support/project';
 import { sampleProject } from '../support/sample';
@@ -159,7 +159,15 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
     );
     const file = join(scratchFolder(), 'both.code-workspace');
     writeFileSync(file, JSON.stringify({ folders: [shop, api].map(({ root }) => ({ path: root })) }));
-    const window = await code.open(file);
+    // Now and then VS Code in a browser opens a new workspace file as empty, in its own Explorer too.
+    const window = await vi.waitFor(
+      async () => {
+        const opened = await code.open(file);
+        await opened.page.locator('.explorer-item').first().waitFor({ timeout: 8000 });
+        return opened;
+      },
+      { timeout: 60_000 },
+    );
     const sidebar = await window.sidebar();
     await card(sidebar, 'TASK-1').getByText('Of Shop').waitFor();
     const open = async (path: string) => {
