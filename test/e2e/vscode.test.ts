@@ -174,10 +174,17 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
       await window.page.locator('.command-center-center').click();
       await window.pick(path, basename(path));
       await window.page.locator('.tab.active', { hasText: basename(path) }).waitFor();
+      await window.page.locator('.editor-instance .monaco-editor.focused').waitFor();
     };
     await open(join(api.root, 'Api.txt'));
-    await window.run('Go to Definition');
-    await window.page.getByText('No definition found').first().waitFor();
+    // The key does nothing until the extension's providers have reached the window.
+    await vi.waitFor(
+      async () => {
+        await window.page.keyboard.press('F12');
+        await window.page.getByText('No definition found').first().waitFor({ timeout: 3000 });
+      },
+      { timeout: 30_000 },
+    );
     await open(join(api.folder, 'TASK-1.md'));
     await window.page.locator('.codelens-decoration').getByText("Switch to this folder's board").click();
     await card(sidebar, 'TASK-1').getByText('Of Api').waitFor();
