@@ -33,12 +33,6 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
   async function press(...keys: string[]) {
     for (const key of keys) await window.page.keyboard.press(key);
   }
-  async function open(name: string, place = '1') {
-    await find('.command-center-center').click();
-    await window.pick(`${name}:${place}`, name);
-    await find('.tab.active', name).waitFor();
-    await find('.editor-instance .monaco-editor.focused').waitFor();
-  }
   async function choose(widget: string, label: string) {
     await find(`${widget} .monaco-list-row.focused`, label).waitFor();
     await press('Enter');
@@ -49,7 +43,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
   };
 
   test('a misspelt stage is underlined as it is typed, and a quick fix mends it', async () => {
-    await open('TASK-3.md', '4');
+    await window.openFile('TASK-3.md', '4');
     await find('.codelens-decoration', 'Show on board').waitFor();
     await type('stage: in-porgress');
     const [squiggle, line] = [find('.squiggly-warning'), find('.view-line > span', 'in-porgress')];
@@ -78,7 +72,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
   });
 
   test('an id in a source comment has a card, references and a definition', async () => {
-    await open('login.ts', '1:10');
+    await window.openFile('login.ts', '1:10');
     await press('Control+k', 'Control+i');
     await find('.monaco-hover', /TASK-1 Store sessions.*To Do · high · #auth.*In Redis/s).waitFor();
     await press('Escape', 'Shift+F12');
@@ -88,7 +82,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
   });
 
   test('a rename rewrites the board, and one undo takes it back', async () => {
-    await open('TASK-1.md', '2:8');
+    await window.openFile('TASK-1.md', '2:8');
     await press('F2');
     await find('.rename-box input').fill('TASK-10');
     await press('Enter');
@@ -108,7 +102,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
   });
 
   test('a TODO comment becomes a task that links back', async () => {
-    await open('login.ts', '2:8');
+    await window.openFile('login.ts', '2:8');
     await press('Control+.');
     await choose('.action-widget', 'Turn this comment into a task');
     await find('.view-line', /TODO\(TASK-4\)/).waitFor();
@@ -127,7 +121,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
   });
 
   test('an empty file offers templates as snippets', async () => {
-    await open('copy.md');
+    await window.openFile('copy.md');
     await type('bu');
     await choose('.suggest-widget', 'bug');
     await find('.view-line', /What.is.to.be.done/).waitFor();
@@ -164,7 +158,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('editing by hand in VS Code', 
   });
 
   test('mcp.json completes from its schema', async () => {
-    await open('mcp.json', '2:1');
+    await window.openFile('mcp.json', '2:1');
     await type('"time');
     await find('.suggest-widget .monaco-list-row', 'timeout').waitFor();
     await press('Escape');

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { card, idsIn, lacks, seriousFindings, stage } from '../support/browser';
 import { Project, taskText } from '../support/project';
@@ -170,13 +170,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
     );
     const sidebar = await window.sidebar();
     await card(sidebar, 'TASK-1').getByText('Of Shop').waitFor();
-    const open = async (path: string) => {
-      await window.page.locator('.command-center-center').click();
-      await window.pick(path, basename(path));
-      await window.page.locator('.tab.active', { hasText: basename(path) }).waitFor();
-      await window.page.locator('.editor-instance .monaco-editor.focused').waitFor();
-    };
-    await open(join(api.root, 'Api.txt'));
+    await window.openFile(join(api.root, 'Api.txt'));
     // The key does nothing until the extension's providers have reached the window.
     await vi.waitFor(
       async () => {
@@ -185,7 +179,7 @@ describe.skipIf(lacks('chromium', 'code-server'))('the packaged extension in VS 
       },
       { timeout: 30_000 },
     );
-    await open(join(api.folder, 'TASK-1.md'));
+    await window.openFile(join(api.folder, 'TASK-1.md'));
     await window.page.locator('.codelens-decoration').getByText("Switch to this folder's board").click();
     await card(sidebar, 'TASK-1').getByText('Of Api').waitFor();
     await window.page.locator('.codelens-decoration').getByText('Show on board').waitFor();

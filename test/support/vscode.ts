@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Frame, Locator, Page } from 'playwright-core';
 import { root, toolsFolder } from '../../scripts/tools.mjs';
 import { ADDRESS, launchBrowser, printed } from './browser';
@@ -45,6 +45,17 @@ class Window {
   async run(command: string) {
     await this.page.locator('.command-center-center').click();
     await this.pick(`>${command}`, command);
+  }
+
+  /** By name or path, with the cursor at `place`: a line, or `line:column`. */
+  async openFile(path: string, place = '1') {
+    await this.page.locator('.command-center-center').click();
+    await this.pick(`${path}:${place}`, basename(path));
+    await this.page
+      .locator('.tab.active', { hasText: basename(path) })
+      .first()
+      .waitFor();
+    await this.page.locator('.editor-instance .monaco-editor.focused').first().waitFor();
   }
 
   async setTheme(theme: string, frame: Frame) {
